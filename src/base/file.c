@@ -1,0 +1,130 @@
+#include "base/file.h"
+
+#include "base/clock.h"
+#include "base/path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAX_FILE_MIB = 64 };
+
+/* New contents, written beside their target. */
+typedef struct {
+    const char *temporary, *target;
+} Staged;
+
+static bool read_all(int fd, const char *path, Buf *bytes, Error *err) {
+    char chunk[16384];
+    for (;;) {
+        ssize_t got = TEMP_FAILURE_RETRY(read(fd, chunk, sizeof chunk));
+        if (got < 0)
+            return error_errno(err, errno, "cannot read '%s'", path);
+        if (got == 0)
+            return true;
+        buf_add(bytes, (Str){chunk, (size_t)got});
+        if (bytes->len > (size_t)MAX_FILE_MIB << 20)
+            return error_set(err, "'%s' is larger than %d MiB", path, MAX_FILE_MIB);
+    }
+}
+
+bool file_read(Arena *arena, const char *path, Str *out, Error *err) {
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return error_errno(err, errno, "cannot open '%s'", path);
+    Buf bytes = {.arena = arena};
+    bool ok = read_all(fd, path, &bytes, err);
+    close(fd);
+    *out = buf_str(&bytes);
+    return ok;
+}
+
+static bool write_all(int fd, Str bytes) {
+    while (bytes.len) {
+        ssize_t written = TEMP_FAILURE_RETRY(write(fd, bytes.data, bytes.len));
+        if (written < 0)
+            return false;
+        bytes = str_skip(bytes, (size_t)written);
+    }
+    return true;
+}
+
+static bool inherit_access(int fd, const char *target) {
+    struct stat old;
+    if (stat(target, &old) != 0)
+        return errno == ENOENT;
+    /* Only root may give a file away; for anyone else it becomes theirs, as it does in an editor. */
+    if (fchown(fd, old.st_uid, old.st_gid) != 0 && errno != EPERM && errno != EINVAL)
+        return false;
+    return fchmod(fd, old.st_mode & ALLPERMS) == 0;
+}
+
+static bool stage(Arena *arena, const char *path, Str bytes, Staged *out, Error *err) {
+    static unsigned serial;
+    out->target = path_resolve_new(arena, path);
+    if (!out->target)
+        return error_errno(err, errno, "cannot write '%s'", path);
+    const char *name = str_format(arena, ".darn-%d-%" PRId64 "-%u.tmp", getpid(), clock_wall_ms(), serial++);
+    out->temporary = path_join(arena, path_folder(arena, out->target), name);
+
+    int fd = open(out->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (fd < 0)
+        return error_errno(err, errno, "cannot write '%s'", path);
+    bool ok = inherit_access(fd, out->target) && write_all(fd, bytes) && fsync(fd) == 0;
+    int cause = errno;
+    close(fd);
+    if (ok)
+        return true;
+    unlink(out->temporary);
+    return error_errno(err, cause, "cannot write '%s'", path);
+}
+
+static bool publish(const Staged *staged, Error *err) {
+    if (rename(staged->temporary, staged->target) == 0)
+        return true;
+    int cause = errno;
+    unlink(staged->temporary);
+    return error_errno(err, cause, "cannot replace '%s'", staged->target);
+}
+
+bool file_replace(Arena *arena, const char *path, Str bytes, Error *err) {
+    Staged staged;
+    return stage(arena, path, bytes, &staged, err) && publish(&staged, err);
+}
+
+static void restore(Arena *arena, const FileUpdate *updates, size_t count, Error *err) {
+    for (size_t i = 0; i < count; i++) {
+        Error ignored;
+        if (!file_replace(arena, updates[i].path, updates[i].before, &ignored))
+            error_prefix(err, "'%s' was changed and could not be put back", updates[i].path);
+    }
+}
+
+bool file_replace_all(Arena *arena, const FileUpdate *updates, size_t count, Error *err) {
+    Staged *staged = ARENA_NEW(arena, Staged, count);
+    size_t written = 0;
+    while (written < count && stage(arena, updates[written].path, updates[written].after, &staged[written], err))
+        written++;
+    size_t published = 0;
+    while (written == count && published < count && publish(&staged[published], err))
+        published++;
+    if (published == count)
+        return true;
+
+    for (size_t i = published; i < written; i++)
+        unlink(staged[i].temporary);
+    restore(arena, updates, published, err);
+    return false;
+}
+
+int file_lock_folder(const char *folder) {
+    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd < 0 || TEMP_FAILURE_RETRY(flock(fd, LOCK_EX)) == 0)
+        return fd;
+    close(fd);
+    return -1;
+}

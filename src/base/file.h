@@ -1,0 +1,20 @@
+/* file.h: whole files. A file is replaced atomically, through any symbolic link, keeping its mode. */
+#pragma once
+
+#include "base/error.h"
+
+/* Reads to the end, so a pipe serves too. A NUL follows the bytes. */
+bool file_read(Arena *arena, const char *path, Str *out, Error *err);
+bool file_replace(Arena *arena, const char *path, Str bytes, Error *err);
+
+typedef struct {
+    const char *path;
+    Str before, after;
+} FileUpdate;
+
+/* Replaces all of the files or none: every new text is on disk before the first rename, and a failed rename puts
+ * `before` back into those already done. */
+bool file_replace_all(Arena *arena, const FileUpdate *updates, size_t count, Error *err);
+
+/* Waits for an advisory lock on a folder, which closing the result releases. -1 where there are no such locks. */
+int file_lock_folder(const char *folder);

@@ -1,0 +1,83 @@
+#include "base/proc.h"
+
+#include "base/clock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MAX_OUTPUT_BYTES = 1 << 20, EXIT_POLL_MS = 2 };
+
+/* Zero, or an errno value. */
+static int spawn(const char *const *argv, int output, pid_t *pid) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+
+    int failure = posix_spawnp(pid, argv[0], &actions, &attributes, (char *const *)argv, environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return failure;
+}
+
+static Str collect_output(Arena *arena, int fd, int64_t deadline) {
+    Buf output = {.arena = arena};
+    struct pollfd watched = {.fd = fd, .events = POLLIN};
+    while (clock_left_ms(deadline) && TEMP_FAILURE_RETRY(poll(&watched, 1, clock_left_ms(deadline))) > 0) {
+        char chunk[4096];
+        ssize_t got = TEMP_FAILURE_RETRY(read(fd, chunk, sizeof chunk));
+        if (got <= 0)
+            break;
+        if (output.len < MAX_OUTPUT_BYTES)
+            buf_add(&output, (Str){chunk, (size_t)got});
+    }
+    return buf_str(&output);
+}
+
+/* Leaves the child unreaped, so that its group's id cannot be reused before the group is killed. */
+static bool ends_by(pid_t pid, int64_t deadline) {
+    for (;;) {
+        siginfo_t info = {0};
+        if (waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid)
+            return true;
+        if (!clock_left_ms(deadline))
+            return false;
+        poll(NULL, 0, EXIT_POLL_MS);
+    }
+}
+
+static void finish(pid_t pid, int64_t deadline, ProcResult *out) {
+    bool ended = ends_by(pid, deadline);
+    kill(-pid, SIGKILL);
+    int status = 0;
+    TEMP_FAILURE_RETRY(waitpid(pid, &status, 0));
+    out->code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
+    if (ended)
+        out->end = WIFEXITED(status) ? PROC_EXITED : PROC_SIGNALED;
+    else
+        out->end = PROC_TIMED_OUT;
+}
+
+bool proc_run(Arena *arena, const char *const *argv, int timeout_ms, ProcResult *out, Error *err) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return error_errno(err, errno, "cannot make a pipe");
+    pid_t pid = 0;
+    int failure = spawn(argv, ends[1], &pid);
+    close(ends[1]);
+    if (!failure) {
+        int64_t deadline = clock_now_ms() + timeout_ms;
+        out->output = collect_output(arena, ends[0], deadline);
+        finish(pid, deadline, out);
+    }
+    close(ends[0]);
+    return failure ? error_errno(err, failure, "cannot run '%s'", argv[0]) : true;
+}

@@ -1,0 +1,14 @@
+/* proc.h: run one child to its end or its deadline. Its process group is killed before we return. */
+#pragma once
+
+#include "base/error.h"
+
+typedef enum { PROC_EXITED, PROC_SIGNALED, PROC_TIMED_OUT } ProcEnd;
+typedef struct {
+    ProcEnd end;
+    int code;   /* the exit status, or the signal */
+    Str output; /* its stdout; stderr is ours */
+} ProcResult;
+
+/* False only if the child could not be started: a crash or a hang is a result. `argv` ends with NULL. */
+bool proc_run(Arena *arena, const char *const *argv, int timeout_ms, ProcResult *out, Error *err);

@@ -1,0 +1,51 @@
+/* str.h: views of bytes, and a buffer to build them in. A Str may hold NULs and need not end with one. */
+#pragma once
+
+#include "base/list.h"
+
+#include <stdbool.h>
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+typedef struct {
+    const char *data;
+    size_t len;
+} Str;
+typedef LIST(Str) StrList;
+
+/* For "%.*s". */
+#define STR_ARGS(str) (int)(str).len, (str).data
+
+Str str_from(const char *text);
+Str str_slice(Str str, size_t start, size_t end);
+Str str_skip(Str str, size_t count);
+/* A copy that is followed by a NUL, so that its `data` serves as a C string. */
+Str str_copy(Arena *arena, Str str);
+const char *str_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
+
+bool str_equal(Str a, Str b);
+bool str_is(Str str, const char *text);
+bool str_starts(Str str, const char *prefix);
+bool str_ends(Str str, const char *suffix);
+bool str_contains(Str str, Str part);
+
+/* Takes what precedes the first `separator` off `rest`, or all of it if there is none. */
+Str str_cut(Str *rest, char separator);
+
+bool strings_contain(const Strings *strings, const char *text);
+/* The position of `text` among `names`, or -1. */
+int name_index(const char *const *names, size_t count, const char *text);
+
+/* Start one as `Buf buf = {.arena = arena}`. */
+typedef struct {
+    Arena *arena;
+    char *data;
+    size_t len, capacity;
+} Buf;
+
+void buf_add(Buf *buf, Str str);
+void buf_add_text(Buf *buf, const char *text);
+void buf_add_char(Buf *buf, char byte);
+void buf_format(Buf *buf, const char *format, ...) PRINTF_LIKE(2);
+/* What was added, followed by a NUL. */
+Str buf_str(const Buf *buf);

@@ -1,0 +1,25 @@
+#include "cli/rewrite.h"
+
+static bool has_patch(const Record *record) {
+    return record->outcome != OUTCOME_DECLINED;
+}
+
+static Status apply(Arena *arena, const Options *options, Store *store, const Record *record) {
+    static const Rewrite rewrite = {"apply", "applied", "is in the source already", apply_record};
+    return rewrite_source(arena, options, store, record, &rewrite);
+}
+
+static Status run(Arena *arena, Options *options) {
+    static const RecordAction action = {has_patch, "there is no patch on record", apply};
+    return lookup_and_act(arena, options, &action);
+}
+
+const Command cmd_apply = {
+    .name = "apply",
+    .usage = "[ID]",
+    .summary = "put a patch into the source; by default the newest",
+    .flags = FLAGS_STORE | FLAGS_JSON,
+    .operands = TAKES_ID,
+    .failure = STATUS_ERROR,
+    .run = run,
+};

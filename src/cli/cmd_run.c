@@ -1,0 +1,74 @@
+/* darn run: set the environment and become the program, so that its pid, signals and status are its own. */
+#include "base/path.h"
+#include "cli/command.h"
+#include "cli/registry.h"
+#include "live/launch.h"
+#include "live/patch_file.h"
+#include "report/page.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+static bool add_candidates(Arena *arena, Options *options, Error *err) {
+    const char *here = options->candidates.count ? path_resolve(arena, ".") : NULL;
+    for (size_t i = 0; i < options->candidates.count; i++)
+        if (!launch_add_candidate(arena, &options->settings, here, options->candidates.items[i], err))
+            return false;
+    return true;
+}
+
+static bool protect(Arena *arena, Options *options, Error *err) {
+    Settings *settings = &options->settings;
+    const Languages *languages = &registry_parts()->languages;
+    const char *obstacle = launch_obstacle(arena, languages, &settings->project, options->operands.items);
+    if (obstacle) {
+        Buf page = {.arena = arena};
+        page_line(&page, "darn: %s, so the program runs unprotected", obstacle);
+        page_print(&page, stderr);
+        return true;
+    }
+    Installation installation;
+    if (!launch_find_installation(arena, &installation, err))
+        return false;
+    settings->engine = installation.engine;
+    return launch_attach(arena, languages, installation.runtimes, settings, err);
+}
+
+static bool prepare(Arena *arena, Options *options, Error *err) {
+    if (options->operands.count == 0) {
+        error_record(err, 0, "there is no command to run");
+        return error_hint(err, "name it after the flags, as in: darn run -- python3 job.py");
+    }
+    if (!add_candidates(arena, options, err))
+        return false;
+    if (options->settings.patch_file && !patch_file_reset(arena, &options->settings, err))
+        return error_wrap(err, "--patch");
+    return protect(arena, options, err);
+}
+
+static Status run(Arena *arena, Options *options) {
+    Error err;
+    if (!prepare(arena, options, &err)) {
+        page_print_error(&err, "the program was not started");
+        return STATUS_RUN_FAILED;
+    }
+    const char *program = options->operands.items[0];
+    execvp(program, (char *const *)options->operands.items);
+
+    int cause = errno;
+    error_record(&err, cause, "cannot run '%s'", program);
+    if (path_is_file(program))
+        error_advise(&err, "if it is a script, name its interpreter first");
+    page_print_error(&err, NULL);
+    return cause == ENOENT ? STATUS_NO_SUCH_COMMAND : STATUS_CANNOT_EXECUTE;
+}
+
+const Command cmd_run = {
+    .name = "run",
+    .usage = "-- COMMAND...",
+    .summary = "run a program, and repair it if it crashes",
+    .flags = FLAGS_RUN | FLAGS_STORE,
+    .operands = TAKES_COMMAND,
+    .failure = STATUS_RUN_FAILED,
+    .run = run,
+};

@@ -1,0 +1,29 @@
+/* command.h: the commands, a file each. */
+#pragma once
+
+#include "cli/flags.h"
+
+typedef enum {
+    STATUS_FOUND = 0,
+    STATUS_NOT_FOUND = 1,
+    STATUS_ERROR = 2,
+    /* `darn run` leaves the low statuses to the program, as env(1) does. */
+    STATUS_RUN_FAILED = 125,
+    STATUS_CANNOT_EXECUTE = 126,
+    STATUS_NO_SUCH_COMMAND = 127,
+} Status;
+
+typedef enum { TAKES_NOTHING, TAKES_ID, TAKES_COMMAND } Operands;
+
+typedef struct {
+    const char *name;
+    const char *usage;   /* its operands, for the help */
+    const char *summary; /* NULL for a command that is not for people */
+    unsigned flags;      /* a set of FlagGroup */
+    Operands operands;
+    Status failure; /* its status after a mistake in its arguments */
+    /* The options have the project's root. A command prints its own errors. */
+    Status (*run)(Arena *arena, Options *options);
+} Command;
+
+extern const Command cmd_run, cmd_log, cmd_show, cmd_apply, cmd_revert, cmd_forget, cmd_doctor, cmd_engine;

@@ -1,0 +1,178 @@
+#include "cli/flags.h"
+
+#include "base/near.h"
+#include "base/path.h"
+#include "cli/registry.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static Strings generator_names(Arena *arena) {
+    const Generators *generators = &registry_parts()->generators;
+    Strings names = {0};
+    for (size_t i = 0; i < generators->count; i++)
+        LIST_PUSH(arena, &names, generators->items[i]->name);
+    return names;
+}
+
+Options flags_default_options(Arena *arena) {
+    Options options = {.settings = settings_default()};
+    options.settings.generators = generator_names(arena);
+    return options;
+}
+
+static bool choose(Arena *arena, const char *const *names, size_t count, const char *value, int *out, Error *err) {
+    *out = name_index(names, count, value);
+    if (*out >= 0)
+        return true;
+    Buf choices = {.arena = arena};
+    Strings known = {0};
+    for (size_t i = 0; i < count; i++) {
+        buf_format(&choices, "%s%s", i ? ", " : "", names[i]);
+        LIST_PUSH(arena, &known, names[i]);
+    }
+    error_record(err, 0, "'%s' is not one of %s", value, buf_str(&choices).data);
+    const char *near = near_name(value, &known);
+    return near ? error_hint(err, "did you mean '%s'?", near) : false;
+}
+
+static bool read_switch(const char *value, bool *out, Error *err) {
+    static const char *const words[] = {"0", "1", "false", "true", "no", "yes", "off", "on"};
+    int index = name_index(words, COUNT(words), value);
+    *out = index % 2 == 1;
+    return index >= 0 ? true : error_set(err, "'%s' is neither 1 nor 0", value);
+}
+
+static bool set_generators(Arena *arena, Options *options, const char *value, Error *err) {
+    Strings known = generator_names(arena);
+    LIST_PUSH(arena, &known, "none");
+    Strings chosen = {0};
+    LIST_PUSH(arena, &chosen, registry_given_generator());
+    for (Str rest = str_from(value); rest.len;) {
+        const char *name = str_copy(arena, str_cut(&rest, ',')).data;
+        int index = 0;
+        if (!choose(arena, known.items, known.count, name, &index, err))
+            return false;
+        if (strcmp(name, "none") != 0 && !strings_contain(&chosen, name))
+            LIST_PUSH(arena, &chosen, name);
+    }
+    options->settings.generators = chosen;
+    return true;
+}
+
+static bool add_candidate(Arena *arena, Options *options, const char *value, Error *err) {
+    (void)err;
+    LIST_PUSH(arena, &options->candidates, value);
+    return true;
+}
+
+static bool resolve_new(Arena *arena, const char *value, const char **out, Error *err) {
+    Str name = str_from(value);
+    while (name.len > 1 && str_ends(name, "/"))
+        name.len--;
+    *out = path_resolve_new(arena, str_copy(arena, name).data);
+    return *out ? true : error_errno(err, errno, "cannot use the folder of '%s'", value);
+}
+
+static bool set_patch(Arena *arena, Options *options, const char *value, Error *err) {
+    if (path_exists(value) && !path_is_file(value))
+        return error_set(err, "'%s' is not a regular file", value);
+    return resolve_new(arena, value, &options->settings.patch_file, err);
+}
+
+static bool set_store(Arena *arena, Options *options, const char *value, Error *err) {
+    if (path_exists(value) && !path_is_folder(value))
+        return error_set(err, "'%s' is not a folder", value);
+    return resolve_new(arena, value, &options->settings.store, err);
+}
+
+static bool add_include(Arena *arena, Options *options, const char *value, Error *err) {
+    const char *path = path_resolve(arena, value);
+    if (!path)
+        return error_errno(err, errno, "cannot find '%s'", value);
+    LIST_PUSH(arena, &options->settings.project.includes, path);
+    return true;
+}
+
+static bool add_exclude(Arena *arena, Options *options, const char *value, Error *err) {
+    (void)err;
+    LIST_PUSH(arena, &options->settings.project.excludes, value);
+    return true;
+}
+
+static bool set_confidence(Arena *arena, Options *options, const char *value, Error *err) {
+    int level = 0;
+    if (!choose(arena, level_names, LEVEL_COUNT, value, &level, err))
+        return false;
+    options->settings.confidence = (Level)level;
+    return true;
+}
+
+static bool set_on_crash(Arena *arena, Options *options, const char *value, Error *err) {
+    int action = 0;
+    if (!choose(arena, on_crash_names, ON_CRASH_COUNT, value, &action, err))
+        return false;
+    options->settings.on_crash = (OnCrash)action;
+    return true;
+}
+
+static bool set_heal_futures(Arena *arena, Options *options, const char *value, Error *err) {
+    (void)arena;
+    return read_switch(value, &options->settings.heal_futures, err);
+}
+
+static bool set_repair_raises(Arena *arena, Options *options, const char *value, Error *err) {
+    (void)arena;
+    return read_switch(value, &options->settings.repair_raises, err);
+}
+
+static bool set_json(Arena *arena, Options *options, const char *value, Error *err) {
+    (void)arena;
+    return read_switch(value, &options->json, err);
+}
+
+static bool set_budget(Arena *arena, Options *options, const char *value, Error *err) {
+    (void)arena;
+    static const char *const units[] = {"ms", "s", "", "m", "h"};
+    static const double unit_ms[] = {1, 1e3, 1e3, 60e3, 3600e3};
+    static const double longest_ms = 24 * 3600e3;
+    char *unit = NULL;
+    double amount = strtod(value, &unit);
+    int index = name_index(units, COUNT(units), unit);
+    if (!isdigit((unsigned char)value[0]) || index < 0)
+        return error_set(err, "'%s' is not a time such as 500ms, 30s, 2m or 1h", value);
+    double ms = amount * unit_ms[index];
+    if (ms < 1 || ms > longest_ms)
+        return error_set(err, "'%s' is not between 1ms and 24h", value);
+    options->settings.budget_ms = (int64_t)ms;
+    return true;
+}
+
+static bool set_seed(Arena *arena, Options *options, const char *value, Error *err) {
+    (void)arena;
+    char *end = NULL;
+    errno = 0;
+    options->settings.seed = strtoull(value, &end, 10);
+    if (!isdigit((unsigned char)value[0]) || *end || errno)
+        return error_set(err, "'%s' is not a whole number below 2^64", value);
+    return true;
+}
+
+const Flag flag_table[] = {
+    {"generators", "LIST", FLAGS_RUN, set_generators, "which generators run; 'none' leaves only --candidate"},
+    {"candidate", "DIFF", FLAGS_RUN, add_candidate, "a patch of your own, tried first; repeatable"},
+    {"patch", "FILE", FLAGS_RUN, set_patch, "write the patches that the run went on with, as one diff"},
+    {"include", "PATH", FLAGS_RUN, add_include, "treat this file or folder as the project's own; repeatable"},
+    {"exclude", "GLOB", FLAGS_RUN, add_exclude, "never patch what this matches; repeatable"},
+    {"confidence", "LEVEL", FLAGS_RUN, set_confidence, "what a generated patch needs: sure (default), likely or any"},
+    {"on-crash", "ACTION", FLAGS_RUN, set_on_crash, "heal (default), or only suggest"},
+    {"heal-futures", NULL, FLAGS_RUN, set_heal_futures, "also repair in futures and pool jobs"},
+    {"repair-raises", NULL, FLAGS_RUN, set_repair_raises, "also repair where the project wrote the raise or assert"},
+    {"budget", "TIME", FLAGS_RUN, set_budget, "the time for one search, as 500ms, 30s (default) or 2m"},
+    {"seed", "N", FLAGS_RUN, set_seed, "the seed for the inputs that patches are tried on (default 0)"},
+    {"store", "DIR", FLAGS_STORE, set_store, "where records are kept (default .darn in the project's root)"},
+    {"json", NULL, FLAGS_JSON, set_json, "print JSON"},
+};
+const size_t flag_count = COUNT(flag_table);

@@ -1,0 +1,27 @@
+/* flags.h: the one table of flags, which feeds the parser, the help and the DARN_* variables. */
+#pragma once
+
+#include "live/settings.h"
+
+/* A command takes the flags of the groups that it names. */
+typedef enum { FLAGS_RUN = 1 << 0, FLAGS_STORE = 1 << 1, FLAGS_JSON = 1 << 2 } FlagGroup;
+
+typedef struct {
+    Settings settings;  /* with its paths resolved, but no root, engine or candidates yet */
+    Strings candidates; /* as written */
+    bool json, help;
+    Strings operands; /* followed by a NULL that is not counted */
+} Options;
+
+typedef struct {
+    const char *name;
+    const char *placeholder; /* NULL for a switch */
+    FlagGroup group;
+    bool (*set)(Arena *arena, Options *options, const char *value, Error *err);
+    const char *help;
+} Flag;
+
+extern const Flag flag_table[];
+extern const size_t flag_count;
+
+Options flags_default_options(Arena *arena);

@@ -1,0 +1,17 @@
+/* lookup.h: what the commands on one record share: finding it, and saying so when there is none. */
+#pragma once
+
+#include "cli/command.h"
+#include "store/apply.h"
+
+typedef struct {
+    /* Without an ID, the newest record that this accepts is meant. */
+    bool (*is_default)(const Record *record);
+    const char *none; /* what to say if it accepts none */
+    Status (*act)(Arena *arena, const Options *options, Store *store, const Record *record);
+} RecordAction;
+
+Status lookup_and_act(Arena *arena, const Options *options, const RecordAction *action);
+
+/* Opens the store if there is one, and never makes it: *out is NULL otherwise. */
+bool lookup_open_store(Arena *arena, const Options *options, Store **out, Error *err);

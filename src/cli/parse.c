@@ -1,0 +1,118 @@
+#include "cli/parse.h"
+
+#include "base/near.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    Arena *arena;
+    const Command *command;
+    const char *const *next;
+    bool *given; /* for each flag of the table */
+    Options *options;
+} Parser;
+
+static const Flag *find_flag(const char *name) {
+    for (size_t i = 0; i < flag_count; i++)
+        if (strcmp(flag_table[i].name, name) == 0)
+            return &flag_table[i];
+    return NULL;
+}
+
+static bool unknown_flag(const Parser *parser, Str written, const char *name, Error *err) {
+    Strings known = {0};
+    LIST_PUSH(parser->arena, &known, "help");
+    for (size_t i = 0; i < flag_count; i++)
+        if (flag_table[i].group & parser->command->flags)
+            LIST_PUSH(parser->arena, &known, flag_table[i].name);
+    error_record(err, 0, "unknown flag '%.*s' for 'darn %s'", STR_ARGS(written), parser->command->name);
+    const char *near = near_name(name, &known);
+    if (near)
+        return error_hint(err, "did you mean '--%s'?", near);
+    return error_hint(err, "'darn %s --help' lists its flags", parser->command->name);
+}
+
+/* What follows '=', or the next word, or "1" for a switch; NULL if there is none. */
+static const char *take_value(Parser *parser, const Flag *flag, const char *word) {
+    const char *equals = strchr(word, '=');
+    if (equals)
+        return equals + 1;
+    if (!flag->placeholder)
+        return "1";
+    if (!*parser->next || str_starts(str_from(*parser->next), "--"))
+        return NULL;
+    return *parser->next++;
+}
+
+static bool take_flag(Parser *parser, const char *word, Error *err) {
+    Str written = {word, strcspn(word, "=")};
+    const char *name = str_copy(parser->arena, str_skip(written, strspn(word, "-"))).data;
+    const Flag *flag = str_starts(written, "--") ? find_flag(name) : NULL;
+    if (!flag || !(flag->group & parser->command->flags))
+        return unknown_flag(parser, written, name, err);
+    const char *value = take_value(parser, flag, word);
+    if (!value || !value[0])
+        return error_set(err, "--%s needs a value, as in --%s=%s", name, name,
+                         flag->placeholder ? flag->placeholder : "1");
+    parser->given[flag - flag_table] = true;
+    return flag->set(parser->arena, parser->options, value, err) || error_wrap(err, "--%s", name);
+}
+
+static bool take_words(Parser *parser, Error *err) {
+    bool flags_ended = false;
+    while (*parser->next) {
+        const char *word = *parser->next++;
+        if (flags_ended || word[0] != '-') {
+            LIST_PUSH(parser->arena, &parser->options->operands, word);
+            flags_ended = flags_ended || parser->command->operands == TAKES_COMMAND;
+        } else if (strcmp(word, "--") == 0) {
+            flags_ended = true;
+        } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
+            parser->options->help = true;
+            return true;
+        } else if (!take_flag(parser, word, err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static const char *variable_for(Arena *arena, const Flag *flag) {
+    Buf name = {.arena = arena};
+    buf_add_text(&name, "DARN_");
+    for (const char *at = flag->name; *at; at++)
+        buf_add_char(&name, (char)(*at == '-' ? '_' : toupper((unsigned char)*at)));
+    return buf_str(&name).data;
+}
+
+static bool take_variables(const Parser *parser, Error *err) {
+    for (size_t i = 0; i < flag_count; i++) {
+        const Flag *flag = &flag_table[i];
+        if (parser->given[i] || !(flag->group & parser->command->flags))
+            continue;
+        const char *variable = variable_for(parser->arena, flag);
+        const char *value = getenv(variable);
+        if (value && value[0] && !flag->set(parser->arena, parser->options, value, err))
+            return error_wrap(err, "%s", variable);
+    }
+    return true;
+}
+
+static bool check_operands(const Command *command, const Strings *operands, Error *err) {
+    size_t most = command->operands == TAKES_ID ? 1 : 0;
+    if (command->operands == TAKES_COMMAND || operands->count <= most)
+        return true;
+    return error_set(err, "unexpected argument '%s' for 'darn %s'", operands->items[most], command->name);
+}
+
+bool parse_options(Arena *arena, const Command *command, const char *const *words, Options *out, Error *err) {
+    *out = flags_default_options(arena);
+    Parser parser = {arena, command, words, ARENA_NEW(arena, bool, flag_count), out};
+    if (!take_words(&parser, err))
+        return false;
+    LIST_PUSH(arena, &out->operands, NULL);
+    out->operands.count--;
+    return out->help || (check_operands(command, &out->operands, err) && take_variables(&parser, err));
+}

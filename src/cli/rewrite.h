@@ -1,0 +1,12 @@
+/* rewrite.h: what `apply` and `revert` share: changing the source, and saying what was done. */
+#pragma once
+
+#include "cli/lookup.h"
+
+typedef struct {
+    const char *verb, *done; /* as "apply" and "applied" */
+    const char *needless;    /* what to say of a patch when the source is that way already */
+    bool (*change)(Arena *arena, Store *store, const char *root, const Record *record, Applied *out, Error *err);
+} Rewrite;
+
+Status rewrite_source(Arena *arena, const Options *options, Store *store, const Record *record, const Rewrite *rewrite);

@@ -1,0 +1,14 @@
+#include "parts/candidate.h"
+
+#include <string.h>
+
+const char *const check_names[CHECK_COUNT] = {"unknown", "passed", "failed"};
+const char *const level_names[LEVEL_COUNT] = {"any", "likely", "sure"};
+
+bool verdict_refutes(const Verdict *verdict) {
+    return verdict->outcome == CHECK_FAILED || verdict->counterexample || verdict->rehearsal == CHECK_FAILED;
+}
+
+bool verdicts_agree(const Verdict *a, const Verdict *b) {
+    return a->behaviour && b->behaviour && strcmp(a->behaviour, b->behaviour) == 0;
+}

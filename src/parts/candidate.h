@@ -1,0 +1,46 @@
+/* candidate.h: a patch on offer, and what a judge found out about it. */
+#pragma once
+
+#include "source/patch.h"
+
+typedef struct {
+    Patch patch;
+    const char *generator; /* filled in by the loop */
+    const char *family;    /* the kind of change; patches of different families are independent witnesses */
+    const char *summary;   /* what it does, for a person */
+    double prior;          /* the chance, from 0 to 1, that it is the real fix if it passes */
+    bool vouched;          /* a person supplied it */
+} Candidate;
+typedef LIST(Candidate) Candidates;
+
+typedef enum { CHECK_UNKNOWN, CHECK_PASSED, CHECK_FAILED, CHECK_COUNT } Check;
+extern const char *const check_names[CHECK_COUNT];
+
+/* An input on which the old code works and the new gives something else. */
+typedef struct {
+    const char *input, *old, *new;
+} Counterexample;
+
+/* A zeroed Verdict says that nothing is known. Its texts are untrusted, and NULL where absent. */
+typedef struct {
+    Check outcome;         /* whether the failure is gone */
+    const char *detail;    /* why it did not pass */
+    const char *result;    /* what the failing input gives now */
+    const char *behaviour; /* equal for patches that agree where the old code failed */
+    long compared;         /* working inputs on which old and new were compared */
+    long reached;          /* those that ran the edit */
+    const Counterexample *counterexample;
+
+    /* For a program that is paused at the failure. */
+    bool exact;         /* it can go on with nothing repeated or lost */
+    const char *resume; /* where it would go on, or why it cannot */
+    Check rehearsal;    /* how running on went, in the sandbox */
+} Verdict;
+
+typedef enum { LEVEL_ANY, LEVEL_LIKELY, LEVEL_SURE, LEVEL_COUNT } Level;
+extern const char *const level_names[LEVEL_COUNT];
+
+/* Whether anything that was tried speaks against the patch. */
+bool verdict_refutes(const Verdict *verdict);
+/* Whether two patches are known to do the same where the old code failed. */
+bool verdicts_agree(const Verdict *a, const Verdict *b);

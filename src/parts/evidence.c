@@ -1,0 +1,16 @@
+#include "parts/evidence.h"
+
+#include <string.h>
+
+bool evidence_has(const Evidence *evidence, unsigned needs) {
+    unsigned present = 0;
+    if (evidence->exception)
+        present |= EVIDENCE_EXCEPTION;
+    if (evidence->frames.count)
+        present |= EVIDENCE_FRAMES;
+    return (needs & ~present) == 0;
+}
+
+bool exception_is(const Exception *exception, const char *type) {
+    return strcmp(exception->type, type) == 0 || strings_contain(&exception->bases, type);
+}

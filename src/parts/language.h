@@ -1,0 +1,20 @@
+/* language.h: what darn needs to know about a programming language. */
+#pragma once
+
+#include "source/project.h"
+
+/* How a language's runtime gets into a program. `runtimes` is the folder that holds them all. */
+typedef struct {
+    /* Why this command would run without the runtime, or NULL. */
+    const char *(*obstacle)(Arena *arena, const Project *project, const char *const *command);
+    /* Sets the environment so that programs started from now on load the runtime. */
+    bool (*attach)(Arena *arena, const char *runtimes, Error *err);
+    const char *interpreter; /* the usual command */
+    const char *selftest;    /* a program under `runtimes` that prints what works */
+} LiveSupport;
+
+typedef struct {
+    const char *name;
+    const LiveSupport *live; /* NULL if its programs cannot be repaired as they run */
+} Language;
+typedef LIST(const Language *) Languages;

@@ -1,0 +1,27 @@
+/* message.h: the fields of the protocol's messages, to and from the engine's types. What is read is copied into the
+ * arena, so a message may be released at once. */
+#pragma once
+
+#include "parts/candidate.h"
+#include "parts/evidence.h"
+#include "source/project.h"
+
+#include <jansson.h>
+
+typedef struct {
+    Str settings;
+    long pid;
+    const char *language, *interpreter;
+    Evidence evidence; /* it always has an exception */
+    SourceTexts patched;
+    const char *obstacle; /* why nothing can be judged, or NULL */
+} Crash;
+
+bool message_read_crash(Arena *arena, json_t *message, Crash *out, Error *err);
+bool message_read_verdicts(Arena *arena, const json_t *message, Verdict *out, size_t count, Error *err);
+
+/* A string field of an object, or `otherwise`. */
+const char *message_text(Arena *arena, const json_t *object, const char *key, const char *otherwise);
+
+/* A new reference. */
+json_t *message_from_patch(const Patch *patch);

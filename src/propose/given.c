@@ -1,0 +1,44 @@
+#include "propose/given.h"
+
+#include "base/file.h"
+#include "source/diff_import.h"
+#include "source/merge.h"
+
+bool given_load(Arena *arena, const Project *project, const GivenDiff *given, Patch *out, Error *err) {
+    Str text = given->text;
+    if (given->path && !file_read(arena, given->path, &text, err))
+        return false;
+    return diff_import(arena, project, given->folder, text, out, err);
+}
+
+/* What is left to do of a patch on the files on disk, given what the program has taken already. */
+static bool rebase(Arena *arena, const Project *project, const Patch *patch, Patch *out, Error *err) {
+    for (size_t i = 0; i < patch->count; i++) {
+        const FilePatch *part = &patch->items[i];
+        Str current;
+        Str merged;
+        if (!project_read_current(arena, project, part->file, &current, err))
+            return false;
+        if (!merge_texts(arena, part->before, current, patch_after(arena, part), &merged, err))
+            return error_wrap(err, "%s, as patched earlier in this run", part->file);
+        patch_add_change(arena, out, part->file, current, merged);
+    }
+    return true;
+}
+
+static bool propose(Arena *arena, const Task *task, const Suspects *suspects, Candidates *out, Error *err) {
+    (void)suspects;
+    for (size_t i = 0; i < task->given.count; i++) {
+        const GivenDiff *given = &task->given.items[i];
+        Candidate candidate = {.family = "given", .summary = given->name, .prior = 1, .vouched = true};
+        Patch on_disk;
+        if (!given_load(arena, task->project, given, &on_disk, err) ||
+            !rebase(arena, task->project, &on_disk, &candidate.patch, err))
+            LIST_PUSH(arena, task->notes, str_format(arena, "passed over '%s': %s", given->name, err->text));
+        else if (candidate.patch.count)
+            LIST_PUSH(arena, out, candidate);
+    }
+    return true;
+}
+
+const Generator generator_given = {.name = "given", .propose = propose};

@@ -1,0 +1,15 @@
+/* trial.h: a candidate with all that the search has learnt of it. */
+#pragma once
+
+#include "parts/candidate.h"
+
+typedef struct {
+    Candidate candidate;
+    bool judged; /* if not, the verdict is zeroed */
+    Verdict verdict;
+    double score; /* from 0 to 1: its claim to be the real fix, beside the other trials */
+    Level level;
+    const char *refusal; /* why the way in did not take it, or NULL */
+    size_t order;        /* when it was proposed; breaks ties */
+} Trial;
+typedef LIST(Trial *) Trials;

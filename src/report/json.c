@@ -1,0 +1,108 @@
+#include "report/json.h"
+
+#include "base/text.h"
+#include "source/diff.h"
+
+#include <time.h>
+
+json_t *report_json_text(Arena *arena, const char *text) {
+    return text ? json_string(text_valid(arena, str_from(text))) : json_null();
+}
+
+static void set_text(Arena *arena, json_t *object, const char *key, const char *text) {
+    json_object_set_new(object, key, report_json_text(arena, text));
+}
+
+static json_t *utc_time(int64_t wall_ms) {
+    char text[32] = "";
+    time_t seconds = wall_ms / 1000;
+    struct tm parts;
+    if (gmtime_r(&seconds, &parts))
+        strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    return json_string(text);
+}
+
+static json_t *crash_json(Arena *arena, const CrashSummary *crash) {
+    json_t *object = json_object();
+    set_text(arena, object, "type", crash->type);
+    set_text(arena, object, "message", crash->message);
+    set_text(arena, object, "file", crash->file);
+    json_object_set_new(object, "line", crash->file ? json_integer(crash->line) : json_null());
+    set_text(arena, object, "function", crash->function);
+    set_text(arena, object, "interpreter", crash->interpreter);
+    json_object_set_new(object, "pid", json_integer(crash->pid));
+    return object;
+}
+
+static json_t *counterexample_json(Arena *arena, const Counterexample *example) {
+    if (!example)
+        return json_null();
+    json_t *object = json_object();
+    set_text(arena, object, "input", example->input);
+    set_text(arena, object, "old", example->old);
+    set_text(arena, object, "new", example->new);
+    return object;
+}
+
+static json_t *evidence_json(Arena *arena, const Verdict *verdict) {
+    json_t *object = json_object();
+    set_text(arena, object, "replay", check_names[verdict->outcome]);
+    set_text(arena, object, "detail", verdict->detail);
+    set_text(arena, object, "result", verdict->result);
+    json_object_set_new(object, "exact", json_boolean(verdict->exact));
+    set_text(arena, object, "resume", verdict->resume);
+    set_text(arena, object, "rehearsal", check_names[verdict->rehearsal]);
+    json_object_set_new(object, "compared", json_integer(verdict->compared));
+    json_object_set_new(object, "reached", json_integer(verdict->reached));
+    json_object_set_new(object, "counterexample", counterexample_json(arena, verdict->counterexample));
+    return object;
+}
+
+static json_t *patch_json(Arena *arena, const Record *record) {
+    if (record->outcome == OUTCOME_DECLINED)
+        return json_null();
+    json_t *object = json_object();
+    set_text(arena, object, "generator", record->generator);
+    set_text(arena, object, "summary", record->summary);
+    set_text(arena, object, "confidence", record->vouched ? NULL : level_names[record->level]);
+    json_object_set_new(object, "evidence", evidence_json(arena, &record->verdict));
+    if (record->patch.count)
+        set_text(arena, object, "diff", text_valid(arena, diff_write(arena, &record->patch, DIFF_USUAL_CONTEXT)));
+    return object;
+}
+
+json_t *report_json_record(Arena *arena, const Record *record) {
+    json_t *object = json_object();
+    json_object_set_new(object, "id", json_integer(record->id));
+    set_text(arena, object, "outcome", outcome_names[record->outcome]);
+    json_object_set_new(object, "applied", json_boolean(record->applied));
+    json_object_set_new(object, "seen", utc_time(record->seen_ms));
+    json_object_set_new(object, "times", json_integer(record->times));
+    json_object_set_new(object, "crash", crash_json(arena, &record->crash));
+    set_text(arena, object, "reason", record->reason);
+    json_object_set_new(object, "patch", patch_json(arena, record));
+    return object;
+}
+
+json_t *report_json_log(Arena *arena, const Records *records) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < records->count; i++)
+        json_array_append_new(list, report_json_record(arena, &records->items[i]));
+    return json_pack("{s:o}", "records", list);
+}
+
+json_t *report_json_applied(Arena *arena, int64_t id, const Applied *applied) {
+    json_t *files = json_array();
+    for (size_t i = 0; i < applied->files.count; i++)
+        json_array_append_new(files, report_json_text(arena, applied->files.items[i]));
+    json_t *others = json_array();
+    for (size_t i = 0; i < applied->others.count; i++)
+        json_array_append_new(others, json_integer(applied->others.items[i]));
+    return json_pack("{s:I, s:o, s:o}", "id", (json_int_t)id, "files", files, "with", others);
+}
+
+void report_json_print(json_t *value) {
+    json_dumpf(value, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);
+    putchar('\n');
+    json_decref(value);
+}

@@ -1,0 +1,16 @@
+/* json.h: records as a program reads them. docs/commands.md lists the fields. Each result is a new reference. */
+#pragma once
+
+#include "store/apply.h"
+
+#include <jansson.h>
+
+/* null for NULL. Bytes that are not UTF-8 become U+FFFD. */
+json_t *report_json_text(Arena *arena, const char *text);
+
+json_t *report_json_record(Arena *arena, const Record *record);
+json_t *report_json_log(Arena *arena, const Records *records);
+json_t *report_json_applied(Arena *arena, int64_t id, const Applied *applied);
+
+/* Prints it on stdout, in ASCII, and releases it. */
+void report_json_print(json_t *value);

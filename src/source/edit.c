@@ -1,0 +1,36 @@
+#include "source/edit.h"
+
+#include <assert.h>
+
+bool span_contains(Span outer, Span inner) {
+    return outer.start <= inner.start && inner.end <= outer.end;
+}
+
+Str edits_apply(Arena *arena, Str source, const Edits *edits) {
+    size_t most = source.len + 1;
+    for (size_t i = 0; i < edits->count; i++)
+        most += edits->items[i].text.len;
+    Buf result = {.arena = arena, .data = ARENA_NEW(arena, char, most), .capacity = most};
+
+    size_t copied = 0;
+    for (size_t i = 0; i < edits->count; i++) {
+        const Edit *edit = &edits->items[i];
+        assert(span_contains((Span){copied, source.len}, edit->span));
+        buf_add(&result, str_slice(source, copied, edit->span.start));
+        buf_add(&result, edit->text);
+        copied = edit->span.end;
+    }
+    buf_add(&result, str_skip(source, copied));
+    return buf_str(&result);
+}
+
+Edit edit_between(Str before, Str after) {
+    size_t shorter = before.len < after.len ? before.len : after.len;
+    size_t head = 0;
+    while (head < shorter && before.data[head] == after.data[head])
+        head++;
+    size_t tail = 0;
+    while (head + tail < shorter && before.data[before.len - 1 - tail] == after.data[after.len - 1 - tail])
+        tail++;
+    return (Edit){{head, before.len - tail}, str_slice(after, head, after.len - tail)};
+}

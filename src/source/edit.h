@@ -1,0 +1,22 @@
+/* edit.h: changes to a text, as byte ranges and what replaces them. */
+#pragma once
+
+#include "base/str.h"
+
+typedef struct {
+    size_t start, end;
+} Span;
+
+typedef struct {
+    Span span; /* empty for an insertion */
+    Str text;
+} Edit;
+typedef LIST(Edit) Edits;
+
+bool span_contains(Span outer, Span inner);
+
+/* The edits must lie within `source`, in order, without overlapping. */
+Str edits_apply(Arena *arena, Str source, const Edits *edits);
+
+/* The smallest single edit that turns `before` into `after`, whose bytes it borrows. */
+Edit edit_between(Str before, Str after);

@@ -1,0 +1,81 @@
+#include "source/project.h"
+
+#include "base/file.h"
+#include "base/path.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <string.h>
+
+static const char *const test_globs[] = {"test",     "tests",    "test.*",    "tests.*",
+                                         "test_*.*", "*_test.*", "*_tests.*", "conftest.*"};
+
+const char *project_find_root(Arena *arena, const char *folder) {
+    for (const char *above = folder;; above = path_folder(arena, above)) {
+        if (path_exists(path_join(arena, above, ".git")))
+            return above;
+        if (strcmp(above, "/") == 0)
+            return folder;
+    }
+}
+
+bool project_owns(const Project *project, const char *path) {
+    for (size_t i = 0; i < project->includes.count; i++)
+        if (path_within(path, project->includes.items[i]))
+            return true;
+    return path_within(path, project->root);
+}
+
+/* A glob matches the file or a folder above it, by its whole name from the root or by its last part. */
+static bool glob_matches(Arena *arena, const char *glob, const char *file) {
+    Str pattern = str_from(glob);
+    if (str_starts(pattern, "./"))
+        pattern = str_skip(pattern, 2);
+    if (str_ends(pattern, "/"))
+        pattern.len--;
+    glob = str_copy(arena, pattern).data;
+    for (; strcmp(file, ".") != 0 && strcmp(file, "/") != 0; file = path_folder(arena, file))
+        if (fnmatch(glob, file, 0) == 0 || fnmatch(glob, path_base(file), 0) == 0)
+            return true;
+    return false;
+}
+
+static bool is_test(Arena *arena, const char *file) {
+    for (Str rest = str_from(file); rest.len;) {
+        const char *part = str_copy(arena, str_cut(&rest, '/')).data;
+        for (size_t i = 0; i < COUNT(test_globs); i++)
+            if (fnmatch(test_globs[i], part, 0) == 0)
+                return true;
+    }
+    return false;
+}
+
+bool project_may_patch(Arena *arena, const Project *project, const char *file, Error *err) {
+    const char *path = path_resolve(arena, path_join(arena, project->root, file));
+    if (!path)
+        return error_errno(err, errno, "cannot find '%s'", file);
+    if (!project_owns(project, path))
+        return error_set(err, "'%s' is outside the project and every --include", file);
+    if (is_test(arena, file))
+        return error_set(err, "'%s' is a test, and tests are never patched", file);
+    for (size_t i = 0; i < project->excludes.count; i++) {
+        const char *glob = project->excludes.items[i];
+        if (glob_matches(arena, glob, glob[0] == '/' ? path : file))
+            return error_set(err, "'%s' matches --exclude=%s", file, glob);
+    }
+    return true;
+}
+
+bool project_read_disk(Arena *arena, const Project *project, const char *file, Str *out, Error *err) {
+    return file_read(arena, path_join(arena, project->root, file), out, err);
+}
+
+bool project_read_current(Arena *arena, const Project *project, const char *file, Str *out, Error *err) {
+    for (size_t i = 0; i < project->patched.count; i++) {
+        if (strcmp(project->patched.items[i].file, file) == 0) {
+            *out = project->patched.items[i].text;
+            return true;
+        }
+    }
+    return project_read_disk(arena, project, file, out, err);
+}

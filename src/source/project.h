@@ -1,0 +1,29 @@
+/* project.h: the user's files: which are theirs, which may be patched, and what they hold now.
+ * A `file` is named relative to the root; a `path` is absolute and resolved. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct {
+    const char *file;
+    Str text;
+} SourceText;
+typedef LIST(SourceText) SourceTexts;
+
+typedef struct {
+    const char *root;
+    Strings includes;    /* paths that count as the project's own, beside the root */
+    Strings excludes;    /* globs */
+    SourceTexts patched; /* texts that a running program has in place of those on disk */
+} Project;
+
+/* The git work tree that encloses the resolved `folder`, or else the folder. */
+const char *project_find_root(Arena *arena, const char *folder);
+
+bool project_owns(const Project *project, const char *path);
+/* False, with the reason, for a test, an excluded file, or one that is not the project's. */
+bool project_may_patch(Arena *arena, const Project *project, const char *file, Error *err);
+
+bool project_read_disk(Arena *arena, const Project *project, const char *file, Str *out, Error *err);
+/* The text that is in force: patched if it has been, else as on disk. */
+bool project_read_current(Arena *arena, const Project *project, const char *file, Str *out, Error *err);

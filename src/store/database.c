@@ -1,0 +1,129 @@
+#include "store/database.h"
+
+#include <string.h>
+
+/* Engines of one run may write at once; each holds the lock for milliseconds. */
+enum { BUSY_TIMEOUT_MS = 10000 };
+
+static void check(Database *database, int code) {
+    if (database->failed || code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE)
+        return;
+    database->failed = true;
+    const char *cause = sqlite3_errmsg(database->handle);
+    if (code == SQLITE_NOTADB || code == SQLITE_CORRUPT) {
+        error_record(&database->failure, 0, "the store '%s' is damaged: %s", database->path, cause);
+        error_advise(&database->failure, "it was left as it is; move it away, and darn will start a new one");
+    } else {
+        error_record(&database->failure, 0, "cannot use the store '%s': %s", database->path, cause);
+    }
+}
+
+void database_open(Database *database, const char *path) {
+    *database = (Database){.path = path};
+    check(database, sqlite3_open_v2(path, &database->handle, SQLITE_OPEN_READWRITE, NULL));
+    if (!database->failed)
+        sqlite3_busy_timeout(database->handle, BUSY_TIMEOUT_MS);
+}
+
+void database_close(Database *database) {
+    sqlite3_close(database->handle);
+    database->handle = NULL;
+}
+
+void database_run(Database *database, const char *statements) {
+    if (!database->failed)
+        check(database, sqlite3_exec(database->handle, statements, NULL, NULL, NULL));
+}
+
+int64_t database_number(Database *database, const char *sql) {
+    Query query = query_start(database, sql);
+    return query_single(&query);
+}
+
+bool database_check(Database *database, Error *err) {
+    if (!database->failed)
+        return true;
+    if (database->handle && !sqlite3_get_autocommit(database->handle))
+        sqlite3_exec(database->handle, "ROLLBACK", NULL, NULL, NULL);
+    database->failed = false;
+    *err = database->failure;
+    return false;
+}
+
+Query query_start(Database *database, const char *sql) {
+    Query query = {.database = database};
+    if (!database->failed)
+        check(database, sqlite3_prepare_v2(database->handle, sql, -1, &query.statement, NULL));
+    return query;
+}
+
+static int parameter(const Query *query, const char *name) {
+    return query->statement ? sqlite3_bind_parameter_index(query->statement, name) : 0;
+}
+
+void query_bind_number(const Query *query, const char *name, int64_t value) {
+    int index = parameter(query, name);
+    if (index)
+        check(query->database, sqlite3_bind_int64(query->statement, index, value));
+}
+
+void query_bind_text(const Query *query, const char *name, const char *text) {
+    int index = parameter(query, name);
+    if (index)
+        check(query->database, sqlite3_bind_text(query->statement, index, text, -1, SQLITE_STATIC));
+}
+
+void query_bind_bytes(const Query *query, const char *name, Str bytes) {
+    int index = parameter(query, name);
+    const char *data = bytes.len ? bytes.data : "";
+    if (index)
+        check(query->database, sqlite3_bind_blob64(query->statement, index, data, bytes.len, SQLITE_STATIC));
+}
+
+bool query_next(const Query *query) {
+    if (query->database->failed)
+        return false;
+    int code = sqlite3_step(query->statement);
+    check(query->database, code);
+    return code == SQLITE_ROW;
+}
+
+/* SQLite reads a column that is out of range as NULL. */
+static int column_index(const Query *query, const char *column) {
+    int count = sqlite3_column_count(query->statement);
+    int index = 0;
+    while (index < count && strcmp(sqlite3_column_name(query->statement, index), column) != 0)
+        index++;
+    return index;
+}
+
+int64_t query_number(const Query *query, const char *column) {
+    return sqlite3_column_int64(query->statement, column_index(query, column));
+}
+
+const char *query_text(Arena *arena, const Query *query, const char *column) {
+    if (sqlite3_column_type(query->statement, column_index(query, column)) == SQLITE_NULL)
+        return NULL;
+    return query_bytes(arena, query, column).data;
+}
+
+Str query_bytes(Arena *arena, const Query *query, const char *column) {
+    int index = column_index(query, column);
+    const char *data = sqlite3_column_blob(query->statement, index);
+    return str_copy(arena, (Str){data, (size_t)sqlite3_column_bytes(query->statement, index)});
+}
+
+void query_end(const Query *query) {
+    sqlite3_finalize(query->statement);
+}
+
+void query_run(const Query *query) {
+    query_next(query);
+    query_end(query);
+}
+
+int64_t query_single(const Query *query) {
+    int64_t number = query_next(query) ? sqlite3_column_int64(query->statement, 0) : 0;
+    query_end(query);
+    return number;
+}

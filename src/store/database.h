@@ -1,0 +1,44 @@
+/* database.h: SQLite with one place to check for errors. The first failure is kept, and every later call does
+ * nothing, so a run of statements needs one check at its end. Only the store uses this. */
+#pragma once
+
+#include "base/error.h"
+
+#include <sqlite3.h>
+#include <stdint.h>
+
+typedef struct {
+    sqlite3 *handle;
+    const char *path;
+    bool failed;
+    Error failure;
+} Database;
+
+/* One prepared statement. Parameters and columns go by name; a parameter that the statement lacks is ignored. */
+typedef struct {
+    Database *database;
+    sqlite3_stmt *statement;
+} Query;
+
+void database_open(Database *database, const char *path);
+void database_close(Database *database);
+void database_run(Database *database, const char *statements);
+/* The first column of the first row, or 0. */
+int64_t database_number(Database *database, const char *sql);
+/* Reports the failure, if there was one, rolls back any open transaction, and makes the database usable again. */
+bool database_check(Database *database, Error *err);
+
+Query query_start(Database *database, const char *sql);
+/* Bound values are borrowed until the query ends. A NULL text is SQL's NULL. */
+void query_bind_number(const Query *query, const char *name, int64_t value);
+void query_bind_text(const Query *query, const char *name, const char *text);
+void query_bind_bytes(const Query *query, const char *name, Str bytes);
+bool query_next(const Query *query);
+int64_t query_number(const Query *query, const char *column);
+const char *query_text(Arena *arena, const Query *query, const char *column);
+Str query_bytes(Arena *arena, const Query *query, const char *column);
+void query_end(const Query *query);
+/* Runs a statement that gives no rows, and ends it. */
+void query_run(const Query *query);
+/* The first column of the first row, or 0; and ends the query. */
+int64_t query_single(const Query *query);
