@@ -1,0 +1,28 @@
+"""How darn gets into a Python process: `darn run` puts this folder first on PYTHONPATH.
+
+Any interpreter may import this, so it keeps to syntax that all of them read.
+"""
+
+import os
+import sys
+
+boot = os.path.dirname(os.path.abspath(__file__))
+sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != boot]
+for entry in list(sys.path_importer_cache):
+    if os.path.abspath(entry) == boot:
+        del sys.path_importer_cache[entry]
+
+if "_DARN_RUN" in os.environ:
+    try:
+        if not (3, 8) <= sys.version_info[:2] <= (3, 15):
+            raise RuntimeError("darn serves CPython 3.8 to 3.15")
+        path = os.path.join(boot, "start.py")
+        with open(path, "rb") as source:
+            exec(compile(source.read(), path, "exec"), {"__file__": path, "__name__": "darn_start"})
+    except Exception as error:
+        version = sys.version.split()[0]
+        sys.stderr.write("darn: Python " + version + " runs unprotected: " + str(error) + "\n")
+
+# The user's own module of this name takes its place. If there is none, `site` expects the ImportError.
+this_module = sys.modules.pop("sitecustomize")
+__import__("sitecustomize")

@@ -1,0 +1,49 @@
+"""A crash that is paused in the hook, and what has been found out about it."""
+
+from __future__ import annotations
+
+import os
+from types import FrameType, TracebackType
+from typing import Any
+
+from . import native, settings, versions
+from .census import Census
+from .change import Change
+from .forks import Obstacle
+from .frames import Paused, outwards
+
+
+class Crash:
+    def __init__(self, frame: FrameType, error: BaseException, traceback: TracebackType) -> None:
+        self.error, self.traceback = error, traceback
+        self.obstacle: str | None = None
+        self.reruns: dict[object, dict[str, Any]] = {}  # by the point that was rewound to
+        self._censuses: dict[str, Census] = {}
+        for each in outwards(frame):
+            self._identify(each, is_innermost=each is frame)
+        self.stack = [Paused(each) for each in outwards(frame)]  # innermost first
+
+    def _identify(self, frame: FrameType, is_innermost: bool) -> None:
+        """An outer frame from an edited file is treated as foreign: it can stay, but not be patched."""
+        path = native.own_path(frame.f_code)
+        try:
+            if path and versions.identify(frame.f_code) is None:
+                raise Obstacle(f"{os.path.relpath(path, settings.ROOT)} was edited since it was imported")
+        except Obstacle as obstacle:
+            if is_innermost:
+                self.obstacle = str(obstacle)
+
+    def change(self, name: str, text: bytes) -> Change:
+        path = os.path.realpath(os.path.join(settings.ROOT, name))
+        if not path.endswith(".py") and path not in versions.current:
+            raise Obstacle(f"{name} is not Python source")
+        if not os.path.exists(path):
+            raise Obstacle(f"{name} is a new file, which the program could not import")
+        if path not in self._censuses:
+            self._censuses[path] = Census(path)
+        return Change(self._censuses[path], versions.version_of(path, path), text)
+
+    def forget_findings(self) -> None:
+        """Other threads have run since they were made."""
+        self.reruns.clear()
+        self._censuses.clear()

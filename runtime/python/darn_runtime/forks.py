@@ -1,0 +1,156 @@
+"""Sandboxed copies of this process, and the messages that they send back."""
+
+from __future__ import annotations
+
+import _imp
+import marshal
+import os
+import sys
+import time
+
+from . import native
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, NoReturn, Optional
+
+    # What the hook does next: see `obey` in hook.c.
+    Order = Optional[tuple[Any, ...]]
+
+# Exit statuses: see sandbox.h.
+UNAVAILABLE = 96
+STOPPED = 97
+
+_LENGTH_BYTES = 4
+_monotonic = time.monotonic
+_parent_channel = -1
+_generation = 0
+
+
+class GoOn(BaseException):
+    """Raised in a fork to leave the hook, and go on as the program."""
+
+    def __init__(self, order: Order = None) -> None:
+        self.order = order
+
+
+class Obstacle(Exception):
+    """Why darn cannot do something here, in words for the user."""
+
+
+class Channel:
+    """Length-prefixed messages from a child."""
+
+    def __init__(self, pid: int, descriptor: int) -> None:
+        self.pid, self.descriptor = pid, descriptor
+        self.status: int | None = None
+        self._generation = _generation
+        self._buffer = bytearray()
+
+    def receive_bytes(self, deadline: float) -> bytes | None:
+        """None if the child has ended, or the time is up."""
+        while True:
+            end = _LENGTH_BYTES + int.from_bytes(self._buffer[:_LENGTH_BYTES], "little")
+            if len(self._buffer) >= end:
+                message = bytes(self._buffer[_LENGTH_BYTES:end])
+                del self._buffer[:end]
+                return message
+            more = native.receive_some(self.descriptor, max(0, int((deadline - _monotonic()) * 1000)))
+            if not more:
+                return None
+            self._buffer += more
+
+    def close(self, by_force: bool = True) -> None:
+        # A fork that leaves the hook passes through its parent's clean-up, and must not do it.
+        if self.status is None and self._generation == _generation:
+            self.status = native.reap(self.pid, self.descriptor, by_force)
+
+
+def send_bytes(descriptor: int, message: bytes) -> None:
+    native.send_all(descriptor, len(message).to_bytes(_LENGTH_BYTES, "little") + message)
+
+
+class Fork:
+    """Returns in both processes. The child is killed after `seconds`."""
+
+    def __init__(self, seconds: float) -> None:
+        global _parent_channel, _generation
+        self._deadline = _monotonic() + seconds
+        random_module = sys.modules.get("random")
+        random_state = random_module.getstate() if random_module and hasattr(random_module, "getstate") else None
+        pid = 0
+        _imp.acquire_lock()
+        try:
+            pid, descriptor = native.fork_sandboxed(int(seconds * 1000))
+        finally:
+            was_repaired = pid < 0  # which frees the import lock, and seeds `random` anew
+            if not was_repaired:
+                _imp.release_lock()
+        self.is_child = pid <= 0
+        self._channel = Channel(pid, descriptor)
+        if self.is_child:
+            _parent_channel = descriptor
+            _generation += 1
+            if was_repaired and random_module and random_state:
+                random_module.setstate(random_state)
+            native.reset_sandbox(False)
+
+    def messages(self) -> dict[str, Any]:
+        """All that the child says before it ends, merged. `status` is how it ended."""
+        merged: dict[str, Any] = {}
+        try:
+            while "done" not in merged:
+                message = self._channel.receive_bytes(self._deadline)
+                if message is None:
+                    break
+                merged.update(marshal.loads(message))
+        finally:
+            self._channel.close()
+        if self._channel.status == UNAVAILABLE:
+            raise Obstacle("the sandbox cannot be set up here (it needs seccomp and /proc)")
+        if "fault" in merged:
+            raise Obstacle(merged["fault"])
+        return {**merged, "status": self._channel.status}
+
+
+def tell(**facts: object) -> None:
+    """In a fork: sends facts to its parent."""
+    send_bytes(_parent_channel, marshal.dumps(facts))  # type: ignore[arg-type]
+
+
+def finish(**facts: object) -> NoReturn:
+    try:
+        tell(done=True, **facts)
+    finally:
+        native.leave()
+    raise AssertionError
+
+
+def run(job: Callable[[], dict[str, Any]], seconds: float) -> dict[str, Any]:
+    """Runs a job in a fork that never goes on as the program."""
+    fork = Fork(seconds)
+    if not fork.is_child:
+        return fork.messages()
+    try:
+        native.set_triage(False)
+        finish(**job())
+    except BaseException as fault:
+        finish(fault=describe(fault))
+
+
+def report_fault(fault: BaseException) -> None:
+    """In a fork, ends it with darn's own error. Elsewhere does nothing."""
+    if native.is_sandboxed():
+        finish(fault=describe(fault))
+
+
+def describe(fault: BaseException) -> str:
+    if isinstance(fault, Obstacle):
+        return str(fault)
+    places = []
+    traceback = fault.__traceback__
+    while traceback is not None:
+        places.append(f"{os.path.basename(traceback.tb_frame.f_code.co_filename)}:{traceback.tb_lineno}")
+        traceback = traceback.tb_next
+    return f"internal error: {type(fault).__name__}: {fault} ({', '.join(places[-4:])})"

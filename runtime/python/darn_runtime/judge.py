@@ -1,0 +1,54 @@
+"""Gives one candidate its verdict, in the terms of docs/protocol.md."""
+
+from __future__ import annotations
+
+import time
+from typing import Any
+
+from .crash import Crash
+from .forks import Obstacle
+from .patch import Patch, Plan
+from .replay import FAILED, UNKNOWN, Replay
+
+_MOST_SECONDS = 10.0
+_FIELDS = ("replay", "detail", "result", "behaviour", "rehearsal", "compared", "reached", "counterexample")
+
+
+class Judged:
+    def __init__(self, crash: Crash, files: dict[str, bytes], deadline: float) -> None:
+        self.verdict: dict[str, Any] = {"replay": UNKNOWN, "exact": False, "resume": "", "compared": 0, "reached": 0}
+        self.patch: Patch | None = None
+        self.plan: Plan | None = None
+        try:
+            self.patch = Patch(crash, files)
+            self._try_plans(self.patch, deadline)
+        except (SyntaxError, UnicodeError) as error:
+            self.verdict.update(replay=FAILED, detail=f"it does not compile: {error}")
+        except Obstacle as obstacle:
+            self.verdict.update(exact=False, resume=str(obstacle))
+            self.verdict.setdefault("detail", "it could not be tried in this process")
+
+    @property
+    def can_go_on(self) -> bool:
+        return bool(self.verdict["exact"]) and self.verdict["replay"] != FAILED
+
+    def _try_plans(self, patch: Patch, deadline: float) -> None:
+        for plan in patch.plans():
+            seconds = min(deadline - time.monotonic(), _MOST_SECONDS)
+            if seconds <= 0:
+                raise Obstacle("the time for the search ran out")
+            facts = Replay(patch, plan, lambda frame: None, dict).run(seconds)
+            self.plan = plan
+            self.verdict = {"compared": 0, "reached": 0, **{key: facts[key] for key in _FIELDS if key in facts}}
+            self.verdict.update(exact=plan.obstacle is None, resume=plan.obstacle or _describe(patch.crash, plan))
+            if facts["replay"] != FAILED:
+                return
+
+
+def _describe(crash: Crash, plan: Plan) -> str:
+    if plan.point is None:
+        return f"lets the exception at {crash.stack[0].place} reach the patched handler"
+    paused = crash.stack[plan.point.depth]
+    line = plan.point.old.instruction.line or paused.frame.f_lineno
+    is_same_statement = plan.point.depth == 0 and line == paused.frame.f_lineno
+    return f"{'continues at' if is_same_statement else 'rewinds to'} {paused.place.rpartition(':')[0]}:{line}"

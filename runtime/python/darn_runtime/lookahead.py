@@ -1,0 +1,152 @@
+"""Lets an exception unwind in a fork, to see whether anything stops it."""
+
+from __future__ import annotations
+
+import sys
+import time
+
+from . import forks, native, sinks, triage
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import FrameType, TracebackType
+    from typing import Any, NoReturn
+
+TRAMPOLINE_FILE = "<darn>"
+
+_SECONDS = 2.0
+_CARRIED_SECONDS = 0.5
+_MOST_LOOP_TURNS = 200
+# A catcher written in Python may let the next exception through, so it is watched again: a few times
+# for nothing, and then while looking ahead has taken less than this share of the run.
+_FREE_LOOKS = 4
+_TIME_SHARE = 0.01
+_MOST_CHAINS = 10000
+# What the compiler's own clean-up code runs before or after the exception counts as being handled.
+CLEAN_UP = ("PUSH_EXC_INFO", "SWAP", "COPY", "POP_TOP", "STORE_FAST", "RERAISE", "CALL_INTRINSIC_1", "CLEANUP_THROW")
+
+_monotonic = time.monotonic
+_started = _monotonic()
+_seconds_spent = 0.0
+_looks: dict[int, int] = {}
+
+
+def is_crash(frame: FrameType, error: BaseException, traceback: TracebackType) -> bool:
+    global _seconds_spent
+    if sys.is_finalizing():
+        return False
+    chains = native.chain_keys(frame, error)
+    looks = max(_looks.get(key, 0) for key in chains)
+    start = _monotonic()
+    if looks >= _FREE_LOOKS and _seconds_spent > _TIME_SHARE * (start - _started):
+        return False
+    outcome = look_ahead(frame, error)
+    if outcome.get("escapes"):
+        return True
+    _seconds_spent += _monotonic() - start
+    key = chains[outcome.get("depth", -1)]
+    if outcome.get("is_settled"):
+        native.settle_chain(key)
+    else:
+        if len(_looks) >= _MOST_CHAINS:
+            _looks.clear()
+        _looks[key] = looks + 1 if "depth" in outcome else _FREE_LOOKS
+    return False
+
+
+def look_ahead(frame: FrameType, error: BaseException) -> dict[str, Any]:
+    """`escapes`, or the `depth` of the frame that went on without it, or neither if that is not known."""
+    fork = forks.Fork(_SECONDS)
+    if not fork.is_child:
+        return fork.messages()
+    native.set_triage(False)
+    _Follower(frame, error).start()
+    raise forks.GoOn
+
+
+def _contains(outer: BaseException | None, error: BaseException, through_context: bool, depth: int = 0) -> bool:
+    if outer is error or outer is None or depth > 20:
+        return outer is error
+    inner = [outer.__context__] if through_context else []
+    if any(kind.__name__ == "BaseExceptionGroup" for kind in type(outer).__mro__):
+        inner += outer.exceptions  # type: ignore[attr-defined]
+    return any(_contains(other, error, through_context, depth + 1) for other in inner)
+
+
+class _Follower:
+    def __init__(self, frame: FrameType, error: BaseException) -> None:
+        self.error = error
+        self.depths: dict[FrameType, int] = {}
+        self.reached = {frame}
+        self.is_suppressed = False
+        self.loop_turns: int | None = None  # counted once an event loop's task has the exception
+        self.deadline = _monotonic() + _CARRIED_SECONDS
+        caller: FrameType | None = frame
+        while caller is not None:
+            self.depths[caller] = len(self.depths)
+            caller = caller.f_back
+
+    def start(self) -> None:
+        sys.excepthook = lambda _type, escaped, _traceback: self.escape(escaped)
+        for frame in self.depths:
+            frame.f_trace = self.on_event
+            frame.f_trace_lines = True
+        native.trace_too(self.on_call)
+
+    def escape(self, escaped: BaseException) -> NoReturn:
+        # Clean-up that the sandbox refused raises errors that the real process would not have.
+        was_refused = native.sandbox_activity()[0] > 0
+        forks.finish(escapes=_contains(escaped, self.error, through_context=was_refused))
+
+    def on_call(self, frame: FrameType, _event: str, _argument: object) -> Any:
+        caller = frame.f_back
+        if self.loop_turns is not None and _monotonic() > self.deadline:
+            forks.finish()
+        if caller in self.depths and caller.f_code.co_filename == TRAMPOLINE_FILE:
+            self.depths[frame] = self.depths[caller]
+            self.reached.add(frame)
+            return self.on_event
+        if frame.f_code.co_name == "__exit__" and frame.f_globals.get("__name__") == "contextlib":
+            self.is_suppressed = type(frame.f_locals.get("self")).__name__ == "suppress"
+        return self.on_event if self.loop_turns is not None and native.own_path(frame.f_code) else None
+
+    def on_event(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if event == "exception" and _contains(argument[1], self.error, through_context=True):
+            self.reached.add(frame)
+            if sinks.is_sink(frame.f_code):
+                self.escape(argument[1])
+        elif event == "line" and self.has_let_go(frame):
+            self.on_let_go(frame)
+        return self.on_event
+
+    def has_let_go(self, frame: FrameType) -> bool:
+        if frame.f_code.co_filename == TRAMPOLINE_FILE or triage.operation_at(frame) in CLEAN_UP:
+            return False
+        return not _contains(sys.exc_info()[1], self.error, through_context=True)
+
+    def on_let_go(self, frame: FrameType) -> None:
+        if self.loop_turns is not None:
+            if frame in self.reached and native.own_path(frame.f_code):
+                forks.finish()
+        elif sinks.is_carrier(frame.f_code) or self.left_a_task(frame):
+            self.follow_event_loop()
+        else:
+            was_caught_in_c = frame not in self.reached
+            forks.finish(depth=self.depths[frame], is_settled=was_caught_in_c or self.is_suppressed)
+
+    def left_a_task(self, frame: FrameType) -> bool:
+        return any(sinks.is_carrier(inner.f_code) and depth < self.depths[frame] for inner, depth in self.depths.items())
+
+    def follow_event_loop(self) -> None:
+        """Runs what is ready, for as long as the loop need not wait for time or for the world."""
+        self.loop_turns = 0
+        selector = getattr(sys.modules["asyncio.events"]._get_running_loop(), "_selector", None)
+        if selector is None:
+            forks.finish()
+        selector.select = self.select
+
+    def select(self, timeout: float | None) -> list[object]:
+        self.loop_turns = (self.loop_turns or 0) + 1
+        if timeout != 0 or self.loop_turns > _MOST_LOOP_TURNS:
+            forks.finish()
+        return []

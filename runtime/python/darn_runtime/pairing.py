@@ -1,0 +1,145 @@
+"""Matches the old and the new code of one function, node for node.
+
+Both are walked in step from their entries. Where they part is a divergence; the walk takes up again at the
+next line that the patch left alone. At a pair, the old frame's stack is a valid stack for the new code.
+"""
+
+from __future__ import annotations
+
+from types import CodeType
+from typing import AbstractSet, Callable, Iterator, Tuple
+
+from .flow import TRY, Flow, Node, reach, starts_line
+from .loops import loops_of
+
+Pair = Tuple[Node, Node]
+
+
+class Pairing:
+    def __init__(
+        self,
+        old: Flow,
+        new: Flow,
+        kept_lines: AbstractSet[int],
+        is_same_nested: Callable[[CodeType, CodeType], bool],
+        settled_lines: AbstractSet[int],
+    ) -> None:
+        """`settled_lines` are those whose change is made by other means."""
+        self.old, self.new = old, new
+        self._is_same_nested = is_same_nested
+        self._settled = settled_lines
+        self._partners: dict[Node, list[Node]] = {}
+        self._sources: dict[Pair, list[Pair]] = {}
+        self._divergent: list[Pair] = []
+        self.reguarded: set[Node] = set()  # old nodes that the patch puts into a `try`, or takes out of one
+        self._walk((old.entry, new.entry))
+        for pair in self._line_pairs(kept_lines):
+            if pair[0] not in self._partners:
+                self._walk(pair)
+        self.divergences = {old_node for old_node, _ in self._divergent}
+
+    def partner(self, node: Node) -> Node | None:
+        """None if there is none, or if which it is depends on the path taken."""
+        partners = self._partners.get(node, ())
+        return partners[0] if len(partners) == 1 else None
+
+    def entry_point(self, node: Node) -> Node | None:
+        """Where the new code can take over from a frame that is about to run `node`."""
+        partner = self.partner(node)
+        if partner is None or node.instruction.op == "POP_EXCEPT":  # there the saved exception may have been moved
+            return None
+        return partner if partner.instruction.can_start and node.instruction.can_start else None
+
+    def crossings(self) -> set[Node]:
+        """For a frame still in the old code, the last places to change over before each divergence."""
+        crossings = set()
+        seen = set(self._divergent)
+        pending = list(seen)
+        while pending:
+            pair = pending.pop()
+            if self.entry_point(pair[0]):
+                crossings.add(pair[0])
+                continue
+            sources = [source for source in self._sources[pair] if source not in seen]
+            seen.update(sources)
+            pending += sources
+        return crossings
+
+    def after_change(self, place: Node) -> set[Node]:
+        """The nodes that come after changed code, for a frame at `place`.
+
+        Earlier turns of the loops around it do not count: like earlier calls, they are finished work.
+        """
+        loops = loops_of(self.old)
+        heads = loops.heads_around(place)
+        in_loop = loops.body(heads[-1]) if heads else set()
+        # A `while` test is compiled twice, and its copy before the loop belongs to the first turn.
+        repeated = {(node.instruction.line, node.instruction.op) for node in self.divergences & in_loop}
+        changed = [
+            node
+            for node in self.divergences
+            if node in in_loop or (node.instruction.line, node.instruction.op) not in repeated
+        ]
+
+        def step(node: Node) -> list[Node]:
+            return [other for other in node.successors() if other not in heads or (node, other) not in loops.back_edges]
+
+        return reach([other for node in changed for other in step(node)], step)
+
+    def _line_pairs(self, kept_lines: AbstractSet[int]) -> Iterator[Pair]:
+        new_starts = _line_starts(self.new, kept_lines)
+        for key, old_nodes in _line_starts(self.old, kept_lines).items():
+            if len(old_nodes) == len(new_starts.get(key, ())):
+                yield from zip(old_nodes, new_starts[key])
+
+    def _walk(self, start: Pair) -> None:
+        pending: list[tuple[Pair, list[Pair]]] = [(start, [])]
+        while pending:
+            (old, new), source = pending.pop()
+            pair = old, new = _skip(old, self._settled), _skip(new, self._settled)
+            if pair in self._sources:
+                self._sources[pair] += source
+                continue
+            self._sources[pair] = source
+            self._partners.setdefault(old, []).append(new)
+            if not self._is_same(old, new):
+                self._divergent.append(pair)
+                continue
+            following = list(zip(old.next, new.next))
+            if _guards(old) != _guards(new):
+                self.reguarded.add(old)
+            elif old.handler and new.handler:
+                following.append((old.handler, new.handler))
+            pending += [(other, [pair]) for other in following]
+
+    def _is_same(self, old: Node, new: Node) -> bool:
+        one, other = old.instruction, new.instruction
+        if (one.op, one.key, len(old.next), len(old.stack)) != (other.op, other.key, len(new.next), len(new.stack)):
+            return False
+        return not isinstance(one.value, CodeType) or self._is_same_nested(one.value, other.value)
+
+
+def _guards(node: Node) -> list[int]:
+    """The stack depths that the handlers around a node keep, innermost first."""
+    depths: list[int] = []
+    while node.handler and len(depths) < 100:
+        depths.append(node.catch_depth)
+        node = node.handler
+    return depths
+
+
+def _skip(node: Node, lines: AbstractSet[int]) -> Node:
+    if node.instruction.line not in lines:
+        return node
+    reached = reach([node], lambda other: other.next if other.instruction.line in lines else ())
+    beyond = [other for other in reached if other.instruction.line not in lines]
+    return min(beyond, key=lambda other: other.instruction.offset, default=node)
+
+
+def _line_starts(flow: Flow, lines: AbstractSet[int]) -> dict[object, list[Node]]:
+    starts: dict[object, list[Node]] = {}
+    for node in flow.nodes:
+        if node.instruction.line in lines and starts_line(node):
+            handling = tuple((block.kind, block.level) for block in node.blocks if block.kind != TRY)
+            starts.setdefault((node.instruction.line, node.stack, handling), []).append(node)
+    return starts

@@ -1,0 +1,212 @@
+"""Tries a patch in a fork: puts it to work just as the real process would, and watches what follows.
+
+The replay is over when the crashing call has ended well, or its loop has moved on. The rehearsal is what
+comes after: the fork runs on as the program for a moment, to see the patch's result used.
+"""
+
+from __future__ import annotations
+
+import atexit
+import signal
+import sys
+import threading
+from types import FrameType, TracebackType
+from typing import Any, Callable, NoReturn
+
+from . import continuation, forks, lookahead, native, sinks, triage, values
+from .frames import Paused
+from .loops import loops_of
+from .patch import Patch, Plan
+
+PASSED, FAILED, UNKNOWN = "passed", "failed", "unknown"
+_REPLAY_SECONDS = 3.0
+_REHEARSAL_SECONDS = 0.15
+_RETURNS = ("RETURN_VALUE", "RETURN_CONST")
+
+active: Replay | None = None  # in a fork that is running as the program
+
+
+class Replay:
+    """`afterwards` runs in the fork once the replay has passed, and gives more facts. `on_call` sees each call."""
+
+    def __init__(
+        self, patch: Patch, plan: Plan, on_call: Callable[[FrameType], None], afterwards: Callable[[], dict[str, Any]]
+    ) -> None:
+        self.patch, self.plan = patch, plan
+        self.on_call, self.afterwards = on_call, afterwards
+        self.crash = patch.crash
+        self.depth = plan.point.depth if plan.point else 0
+        self.resumed: Paused | None = None
+        self.last_offset = -1
+        self.outer = {paused.frame: paused.frame.f_lasti for paused in self.crash.stack[self.depth + 1 :]}
+        self.crash_lines = [(each.frame.f_code.co_name, each.frame.f_lineno) for each in self.crash.stack]
+        self.is_past_statement = False
+        self.has_passed = False
+        self.is_record_done = False
+
+    def run(self, seconds: float) -> dict[str, Any]:
+        fork = forks.Fork(seconds)
+        if not fork.is_child:
+            return self._complete(fork.messages())
+        global active
+        active = self
+        try:
+            order = self.patch.carry_out(self.plan)
+        except Exception as error:
+            forks.finish(replay=FAILED, detail=f"the patch cannot be installed: {values.show_error(error)}")
+        if self.plan.point is None:
+            self._replay_exception(order)
+        self._watch(min(seconds / 2, _REPLAY_SECONDS))
+        raise forks.GoOn(order)
+
+    def _complete(self, facts: dict[str, Any]) -> dict[str, Any]:
+        if "replay" not in facts:
+            has_died = facts["status"] < 0 and facts["status"] not in (-signal.SIGKILL, -signal.SIGSYS)
+            if has_died or not facts.get("arrived"):
+                return {"replay": FAILED, "detail": "the patched code killed the process that tried it"}
+            return {"replay": UNKNOWN, "detail": "it did not end in the time allowed"}
+        return facts
+
+    def _replay_exception(self, order: forks.Order) -> None:
+        """The patch changes nothing that has run, so only a handler can stop this exception."""
+        try:
+            outcome = lookahead.look_ahead(self.crash.stack[0].frame, self.crash.error)
+        except forks.GoOn:
+            raise forks.GoOn(order) from None
+        if outcome.get("escapes"):
+            forks.finish(replay=FAILED, detail="the crash is still there")
+        forks.tell(arrived=True)
+        self.outer[self.crash.stack[0].frame] = self.crash.stack[0].frame.f_lasti
+        self.is_past_statement = "depth" in outcome
+
+    def _watch(self, seconds: float) -> None:
+        continuation.on_arrival = self._on_arrival
+        sys.excepthook = lambda _type, error, traceback: self.on_crash(error, traceback)
+        threading.excepthook = lambda event: self.on_crash(event.exc_value, event.exc_traceback)  # type: ignore[arg-type]
+        atexit.register(self._end, is_finished=True)
+        signal.signal(signal.SIGALRM, lambda _number, _frame: self._end())
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        for frame in self.outer:
+            frame.f_trace = self._on_outer_event
+        native.trace_too(self._on_call)
+
+    def _on_arrival(self, frame: FrameType) -> None:
+        if self.resumed is None and self.plan.point:
+            forks.tell(arrived=True)
+            self.resumed = Paused(frame)
+            self.heads = set(loops_of(self.resumed.flow).heads_around(self.plan.point.new))
+            frame.f_trace = self._on_resumed_event
+        elif frame.f_back and frame.f_back in self.outer:  # a caller has changed over to the patch
+            self.outer[frame] = frame.f_lasti
+            frame.f_trace = self._on_outer_event
+
+    def _on_call(self, frame: FrameType, _event: str, _argument: object) -> Any:
+        if native.sandbox_activity()[0]:
+            self._end()
+        self.on_call(frame)
+        return frame.f_trace
+
+    def _on_resumed_event(self, frame: FrameType, event: str, argument: Any) -> Any:
+        assert self.resumed is not None
+        if self.has_passed:
+            return None
+        if event == "line":
+            is_next_turn = frame.f_lasti <= self.last_offset and self._is_outside_resumed_work(frame)
+            self.last_offset = frame.f_lasti
+            self.is_past_statement = self.is_past_statement or self._is_past_statement(frame)
+            if is_next_turn:
+                self.is_record_done = True
+                self._pass()
+        elif event == "return":
+            operation = triage.operation_at(frame)
+            is_awaiting = self.resumed.flow.code.co_flags & continuation.COROUTINE
+            if operation in _RETURNS or (operation in ("YIELD_VALUE", "RESUME") and not is_awaiting):
+                self._pass(result=values.show(argument))
+        return self._on_resumed_event
+
+    def _is_outside_resumed_work(self, frame: FrameType) -> bool:
+        """Whether a jump backwards has come to the head of a loop that holds the resume point."""
+        assert self.resumed is not None and self.resumed.running is not None
+        offset = frame.f_lasti - self.resumed.running.shift
+        return any(offset <= head.instruction.offset for head in self.heads)
+
+    def _is_past_statement(self, frame: FrameType) -> bool:
+        assert self.resumed is not None and self.resumed.running is not None
+        numbers = self.resumed.running.routine.version.numbers
+        crash_line = self.crash_lines[self.depth][1]
+        is_between_statements = len(self.resumed.contexts[0].stack) <= len(self.plan.point.new.stack) + 1  # type: ignore[union-attr]
+        if frame.f_lineno not in numbers or crash_line not in numbers or not is_between_statements:
+            return False
+        return numbers.index(frame.f_lineno) > numbers.index(crash_line)
+
+    def _on_outer_event(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if frame.f_code.co_filename == lookahead.TRAMPOLINE_FILE:
+            return None
+        if event == "exception" and sinks.is_sink(frame.f_code):
+            self.on_crash(argument[1], argument[2])
+        elif event == "line":
+            is_running_again = self.resumed is not None or self.plan.point is None
+            if not self.has_passed and is_running_again and self._has_gone_on(frame):
+                self._pass()
+            if self.has_passed and frame.f_lasti <= self.outer[frame]:
+                self.is_record_done = True
+        elif event == "return" and frame.f_back is None and frame.f_code.co_name == "_bootstrap":
+            self._end(is_finished=True)
+        return self._on_outer_event
+
+    def _has_gone_on(self, frame: FrameType) -> bool:
+        if self.resumed and self.resumed.flow.code.co_flags & continuation.COROUTINE:
+            return False  # its callers go on whenever it awaits
+        return sys.exc_info()[1] is None and triage.operation_at(frame) not in lookahead.CLEAN_UP
+
+    def _pass(self, **facts: str) -> None:
+        if native.sandbox_activity()[0]:
+            self._end()
+        self.has_passed = True
+        forks.tell(replay=PASSED, **facts)
+        signal.setitimer(signal.ITIMER_REAL, _REHEARSAL_SECONDS)
+
+    def on_crash(self, error: BaseException, traceback: TracebackType | None) -> NoReturn:
+        if native.sandbox_activity()[0]:
+            self._end()
+        self._stop_watching()
+        is_related = self._is_related(error, traceback)
+        detail = values.show_error(error)
+        if not self.has_passed and (is_related or not self.is_past_statement):
+            forks.finish(replay=FAILED, detail=detail)
+        rehearsal = PASSED if self.is_record_done and not is_related else FAILED
+        self._finish(rehearsal=rehearsal, **({"detail": f"later: {detail}"} if rehearsal == FAILED else {}))
+
+    def _is_related(self, error: BaseException, traceback: TracebackType | None) -> bool:
+        """Whether it was raised where the first crash was, or in a line of the patch."""
+        innermost = None
+        while traceback is not None:
+            innermost = traceback if native.own_path(traceback.tb_frame.f_code) else innermost
+            traceback = traceback.tb_next
+        if innermost is None:
+            return False
+        code = innermost.tb_frame.f_code
+        change = self.patch.changes.get(native.own_path(code) or "")
+        is_in_patch = change is not None and innermost.tb_lineno in change.touched_lines
+        return is_in_patch or (code.co_name, innermost.tb_lineno) == self.crash_lines[0]
+
+    def _end(self, is_finished: bool = False) -> NoReturn:
+        """The program has ended, the time is up, or the sandbox has refused something."""
+        was_refused = native.sandbox_activity()[0] > 0
+        self._stop_watching()
+        if not (self.has_passed or self.is_past_statement or (is_finished and not was_refused)):
+            why = "it needs something that the sandbox refuses" if was_refused else "it did not end in the time allowed"
+            forks.finish(replay=UNKNOWN, detail=why)
+        self._finish(rehearsal=PASSED if self.is_record_done or (is_finished and not was_refused) else UNKNOWN)
+
+    def _stop_watching(self) -> None:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        native.trace_too(None)
+        native.set_triage(False)
+
+    def _finish(self, **facts: str) -> NoReturn:
+        forks.tell(replay=PASSED, **facts)
+        try:
+            forks.finish(**self.afterwards())
+        except Exception as fault:
+            forks.finish(fault=forks.describe(fault))

@@ -1,0 +1,107 @@
+"""One crash, from the pause to the order with which the program goes on."""
+
+from __future__ import annotations
+
+import _thread
+import os
+import sys
+import time
+from types import FrameType, TracebackType
+from typing import Any
+
+from . import evidence, flow, forks, native, replay, settings, versions
+from .crash import Crash
+from .engine import Engine
+from .judge import Judged
+
+# How long past its own budget the engine may take, to write its report.
+_GRACE_SECONDS = 10.0
+
+_locks: dict[int, Any] = {}  # by process: a forked worker must not inherit one that is held
+
+
+def on_crash(frame: FrameType, error: BaseException, traceback: TracebackType) -> forks.Order:
+    if replay.active:
+        replay.active.on_crash(error, traceback)
+    with _locks.setdefault(os.getpid(), _thread.RLock()):
+        crash = Crash(frame, error, traceback)
+        try:
+            caught_up = _catch_up(crash)
+            if caught_up and caught_up.patch and caught_up.plan:
+                return caught_up.patch.carry_out(caught_up.plan)
+            return _consult_engine(crash)
+        finally:
+            if not native.is_sandboxed():
+                versions.forget_unpatched()
+                if not versions.current:
+                    flow.forget_flows()
+
+
+def _catch_up(crash: Crash) -> Judged | None:
+    """A frame that was past the changed code when a patch came can meet the bug that the patch has fixed."""
+    routines = [paused.running.routine for paused in crash.stack if paused.running]
+    if crash.obstacle or all(routine.is_like(routine.latest()) for routine in routines):
+        return None
+    judged = Judged(crash, {}, time.monotonic() + settings.BUDGET_SECONDS)
+    return judged if judged.can_go_on else None
+
+
+def _consult_engine(crash: Crash) -> forks.Order:
+    engine = Engine()
+    try:
+        engine.send("crash", **evidence.describe(crash))
+        return _Conversation(crash, engine).run()
+    finally:
+        engine.close()
+
+
+class _Conversation:
+    def __init__(self, crash: Crash, engine: Engine) -> None:
+        self.crash, self.engine = crash, engine
+        self.passed: dict[object, Judged] = {}
+
+    def run(self) -> forks.Order:
+        deadline = time.monotonic() + settings.BUDGET_SECONDS
+        while True:
+            request = self.engine.receive(max(deadline, time.monotonic()) + _GRACE_SECONDS)
+            if request["type"] == "judge":
+                limit = time.monotonic() + request["deadline_ms"] / 1000
+                verdicts = [self._judge(_files(each), limit).verdict for each in request["candidates"]]
+                self.engine.send("verdicts", verdicts=verdicts)
+                continue
+            if request["type"] != "commit":
+                self.engine.wait_for_report()
+                return None
+            judged = self._confirm(_files(request["candidate"]))
+            if judged.can_go_on and judged.patch and judged.plan:
+                return self._report(judged.patch.carry_out(judged.plan))
+            self.engine.send("refused", reason=judged.verdict.get("detail") or judged.verdict["resume"])
+
+    def _judge(self, files: dict[str, bytes], deadline: float) -> Judged:
+        judged = Judged(self.crash, files, deadline)
+        if judged.can_go_on:
+            self.passed[_key(files)] = judged
+        return judged
+
+    def _confirm(self, files: dict[str, bytes]) -> Judged:
+        if len(sys._current_frames()) == 1 and _key(files) in self.passed:
+            return self.passed[_key(files)]
+        self.crash.forget_findings()
+        return Judged(self.crash, files, time.monotonic() + _GRACE_SECONDS)
+
+    def _report(self, order: forks.Order) -> forks.Order:
+        """The patch is in by now, so the program goes on even if the engine has gone."""
+        try:
+            self.engine.send("committed")
+            self.engine.wait_for_report()
+        except forks.Obstacle as obstacle:
+            os.write(2, f"darn: the program was healed, but its patch was not kept: {obstacle}\n".encode())
+        return order
+
+
+def _files(candidate: dict[str, Any]) -> dict[str, bytes]:
+    return {name: text.encode("latin-1") for name, text in candidate["files"].items()}
+
+
+def _key(files: dict[str, bytes]) -> object:
+    return tuple(sorted(files.items()))

@@ -1,0 +1,23 @@
+"""The settings of this run, as `darn run` passed them."""
+
+from __future__ import annotations
+
+import sys
+
+from . import RAW_SETTINGS
+
+
+def _value(key: str, default: str = "") -> str:
+    return RAW_SETTINGS.get(key, [default])[0]
+
+
+TEXT = _value("text")
+ENGINE = _value("engine")
+ROOT = _value("root")
+BUDGET_SECONDS = int(_value("budget_ms", "30000")) / 1000
+HEAL_FUTURES = _value("heal_futures") == "1"
+REPAIR_RAISES = _value("repair_raises") == "1"
+SEED = int(_value("seed", "0"))
+
+# A number, not sys.version_info, so that the type checker reads the branches for every version.
+MINOR: int = sys.version_info.minor

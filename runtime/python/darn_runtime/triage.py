@@ -1,0 +1,143 @@
+"""Reads a frame's handlers, to see cheaply that an exception is handled or was raised on purpose.
+
+It runs none of the program's code. Whatever it cannot read passes, and a look ahead decides.
+"""
+
+from __future__ import annotations
+
+import opcode
+
+from . import native, settings, sinks, tables
+from .settings import MINOR
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from types import CodeType, FrameType
+
+    # Its name, its argument, and the offset of the next.
+    Instruction = tuple[str, int, int]
+
+# The kinds of site: see sites.h.
+PASSES, KEEPS, DOUBTFUL = 1, 2, 3
+
+_MATCH_TESTS = ("CHECK_EXC_MATCH", "JUMP_IF_NOT_EXC_MATCH", "COMPARE_OP")
+_PADDING = ("PUSH_EXC_INFO", "DUP_TOP", "NOP", "NOT_TAKEN")
+_SETUP_FINALLY = opcode.opmap.get("SETUP_FINALLY")
+
+
+class _Unreadable(Exception):
+    pass
+
+
+def classify(frame: FrameType, error: BaseException) -> int:
+    code = frame.f_code
+    if sinks.is_sink(code) or sinks.is_carrier(code):
+        return DOUBTFUL
+    was_thrown_in = operation_at(frame) == "YIELD_VALUE"
+    if was_thrown_in or (is_deliberate(frame) and not settings.REPAIR_RAISES):
+        return KEEPS
+    return KEEPS if any(_keeps(frame, start, error) for start in _handlers(frame)) else PASSES
+
+
+def operation_at(frame: FrameType) -> str:
+    return opcode.opname[frame.f_code.co_code[max(frame.f_lasti, 0)]]
+
+
+def is_deliberate(frame: FrameType) -> bool:
+    return operation_at(frame) == "RAISE_VARARGS" and native.own_path(frame.f_code) is not None
+
+
+def _handlers(frame: FrameType) -> Iterator[int]:
+    """The offsets of the handlers around the frame's place, innermost first."""
+    if MINOR < 11:
+        yield from (handler for kind, handler, _ in reversed(native.read_blocks(frame)) if kind == _SETUP_FINALLY)
+        return
+    entries = tables.read_exception_table(frame.f_code)
+    offset = frame.f_lasti
+    for _ in entries:
+        entry = tables.entry_at(entries, offset)
+        if entry is None:
+            return
+        offset = entry[2]
+        yield offset
+
+
+def _instructions(code: CodeType, offset: int) -> Iterator[Instruction]:
+    bytecode = code.co_code
+    argument = 0
+    while offset < len(bytecode):
+        name, argument = opcode.opname[bytecode[offset]], argument << 8 | bytecode[offset + 1]
+        offset += 2
+        while MINOR >= 11 and offset < len(bytecode) and bytecode[offset] == 0:
+            offset += 2
+        if name != "EXTENDED_ARG":
+            if name not in _PADDING:
+                yield name, argument, offset
+            argument = 0
+
+
+def _keeps(frame: FrameType, offset: int, error: BaseException) -> bool:
+    """Whether the first clause here that matches is one that does not raise the exception again."""
+    while True:
+        instructions = _instructions(frame.f_code, offset)
+        try:
+            wanted, next_clause = _read_clause(frame, instructions)
+            if issubclass(type(error), wanted):  # type: ignore[arg-type]
+                return not _raises_again(instructions, next_clause)
+        except (_Unreadable, TypeError, LookupError):
+            return False
+        assert next_clause is not None
+        offset = next_clause
+
+
+def _read_clause(frame: FrameType, instructions: Iterator[Instruction]) -> tuple[object, int | None]:
+    """What an `except` names, and where the next one begins."""
+    stack: list[object] = []
+    for name, argument, following in instructions:
+        if name == "POP_TOP" and not stack:
+            return BaseException, None
+        if name in _MATCH_TESTS:
+            if name == "COMPARE_OP" and (MINOR > 8 or opcode.cmp_op[argument] != "exception match"):
+                break
+            if name != "JUMP_IF_NOT_EXC_MATCH":
+                name, argument, following = next(instructions)
+            return stack.pop(), argument if MINOR < 10 else 2 * argument + (following if MINOR > 10 else 0)
+        if name == "BUILD_TUPLE":
+            stack[-argument:] = [tuple(stack[-argument:])]
+        elif name == "LOAD_ATTR":
+            stack.append(_attribute(stack.pop(), frame.f_code.co_names[argument >> (MINOR >= 12)]))
+        else:
+            stack.append(_load(frame, name, argument))
+    raise _Unreadable
+
+
+def _attribute(owner: object, name: str) -> object:
+    if type(owner) is not type(opcode) and type(owner) is not type:
+        raise _Unreadable
+    return vars(owner)[name]
+
+
+def _load(frame: FrameType, name: str, argument: int) -> object:
+    code = frame.f_code
+    if name in ("LOAD_GLOBAL", "LOAD_NAME"):
+        key = code.co_names[argument >> (MINOR >= 11 and name == "LOAD_GLOBAL")]
+        return frame.f_globals[key] if key in frame.f_globals else frame.f_builtins[key]
+    if name in ("LOAD_FAST", "LOAD_FAST_BORROW"):
+        return native.read_slots(frame, argument, argument + 1)[0]
+    if name == "LOAD_DEREF":
+        slot = argument + (code.co_nlocals if MINOR < 11 else 0)
+        return native.read_slots(frame, slot, slot + 1)[0].cell_contents
+    raise _Unreadable
+
+
+def _raises_again(clause: Iterator[Instruction], end: int | None) -> bool:
+    """A bare `raise`, or one of a variable. To raise a new exception is to handle the first."""
+    previous = ""
+    for name, argument, following in clause:
+        if name == "RAISE_VARARGS" and (argument == 0 or "LOAD_FAST" in previous or previous == "LOAD_NAME"):
+            return True
+        if name == "POP_EXCEPT" if end is None else following >= end:
+            break
+        previous = name
+    return False

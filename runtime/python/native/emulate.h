@@ -1,0 +1,21 @@
+/* emulate.h: the handler that plays out the system calls that the filter traps. */
+#ifndef DARN_NATIVE_EMULATE_H
+#define DARN_NATIVE_EMULATE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    long refused;           /* calls that could not be played out: what followed is no evidence */
+    long effects;           /* calls that would have changed something outside the process */
+    uint64_t output_digest; /* of every byte written, in order */
+} Activity;
+
+bool emulate_start(void);
+
+/* Starts the counts again. With `stop_when_refused`, the process exits at the first refusal. */
+void emulate_reset(bool stop_when_refused);
+
+const Activity *emulate_activity(void);
+
+#endif

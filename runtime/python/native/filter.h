@@ -1,0 +1,10 @@
+/* filter.h: the seccomp allow-list. Whatever it does not name raises SIGSYS.
+ * It is written by hand because the runtime may load nothing but libc into the user's process. */
+#ifndef DARN_NATIVE_FILTER_H
+#define DARN_NATIVE_FILTER_H
+
+#include <stdbool.h>
+
+bool filter_install(void);
+
+#endif

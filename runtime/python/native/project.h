@@ -1,0 +1,16 @@
+/* project.h: which files are the project's own. */
+#ifndef DARN_NATIVE_PROJECT_H
+#define DARN_NATIVE_PROJECT_H
+
+#include <Python.h>
+#include <stdbool.h>
+
+extern PyMethodDef project_methods[];
+
+/* `places` is (start folder, root, included paths, foreign paths), all as bytes. */
+bool project_init(PyObject *places);
+
+/* Never leaves an error set. */
+bool project_owns(PyObject *code);
+
+#endif
