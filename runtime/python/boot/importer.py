@@ -1,5 +1,6 @@
 """Imports darn_runtime out of the program's sight: not into sys.modules, and not from the program's sys.path."""
 
+import _thread
 import marshal
 import os
 import sys
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
 PACKAGE = os.path.join(os.path.dirname(os.path.dirname(__file__)), "darn_runtime")
 STANDARD_LIBRARY = os.path.dirname(os.__file__)
 # What judging a handled exception needs. A program that never crashes must not find these imported.
-UNSEEN = ("__future__", "opcode", "_opcode", "_opcode_metadata")
+UNSEEN = {"__future__", "opcode", "_opcode", "_opcode_metadata"}
 
 
 def cache_path(path: str) -> str:
@@ -54,7 +55,23 @@ def code_of(path: str, may_save: bool) -> "CodeType":
 
 
 def has_module(folder: str, name: str) -> bool:
-    return os.path.exists(os.path.join(folder, name + ".py")) or os.path.exists(os.path.join(folder, name, "__init__.py"))
+    path = os.path.join(folder, name)
+    return os.path.exists(path + ".py") or os.path.exists(os.path.join(path, "__init__.py"))
+
+
+def shadowed_names(search_path: "list[str]") -> "set[str]":
+    """The standard modules that the program would not get, because it has others of those names first."""
+    names = set()
+    for folder in search_path:
+        if folder == STANDARD_LIBRARY:
+            break
+        try:
+            entries = {entry.partition(".")[0] for entry in os.listdir(folder or ".")}
+        except (OSError, TypeError):
+            continue
+        shared = entries & {entry.partition(".")[0] for entry in os.listdir(STANDARD_LIBRARY)}
+        names |= {name for name in shared if has_module(folder, name)}
+    return names
 
 
 def is_standard(module: object) -> bool:
@@ -70,7 +87,8 @@ class Importer:
         self.standard_modules: dict[str, ModuleType] = {}
         self.builtins = {**builtins, "__import__": self.import_name}
         self.package = type(sys)("darn_runtime")
-        vars(self.package).update(native=native, RAW_SETTINGS=settings)
+        self.locks: dict[int, _thread.RLock] = {}
+        vars(self.package).update(native=native, RAW_SETTINGS=settings, import_lock=self.lock)
 
     def import_name(
         self, name: str, importer: object = None, scope: object = None, wanted: "Sequence[str]" = (), level: int = 0
@@ -83,16 +101,24 @@ class Importer:
             self.own(module_name)
         return self.package
 
+    def lock(self) -> "_thread.RLock":
+        """One for each process, since a fork would inherit it held."""
+        return self.locks.setdefault(os.getpid(), _thread.RLock())
+
     def own(self, name: str) -> "ModuleType":
         if not hasattr(self.package, name):
-            path = os.path.join(PACKAGE, name + ".py")
-            module = type(sys)("darn_runtime." + name)
-            vars(module).update(__file__=path, __builtins__=self.builtins)
-            exec(code_of(path, not self.native.is_sandboxed()), vars(module))
-            # Of two threads that load a module at once, both must end with the same one.
-            vars(self.package).setdefault(name, module)
-        loaded: ModuleType = getattr(self.package, name)
-        return loaded
+            with self.lock():
+                if not hasattr(self.package, name):
+                    setattr(self.package, name, self.load(name))
+        module: ModuleType = getattr(self.package, name)
+        return module
+
+    def load(self, name: str) -> "ModuleType":
+        path = os.path.join(PACKAGE, name + ".py")
+        module = type(sys)("darn_runtime." + name)
+        vars(module).update(__file__=path, __builtins__=self.builtins)
+        exec(code_of(path, not self.native.is_sandboxed()), vars(module))
+        return module
 
     def standard(self, name: str) -> "ModuleType":
         if name not in self.standard_modules:
@@ -103,21 +129,20 @@ class Importer:
 
     def fresh(self, name: str) -> "ModuleType":
         """Imports from the standard library even if the project has modules of the same names."""
-        before = dict(sys.modules)
-        masked = [key for key in before if "." not in key and has_module(STANDARD_LIBRARY, key)]
-        masked = [key for key in masked if not is_standard(before[key])]
         program_path = sys.path
-        folders = [entry for entry in program_path if isinstance(entry, str) and not entry.startswith(STANDARD_LIBRARY)]
-        for key in masked:
-            del sys.modules[key]
-        sys.path = self.standard_path + program_path
+        shadowed = shadowed_names(program_path)
+        known = set(sys.modules)
+        masked = {key: sys.modules.pop(key) for key in shadowed & known if not is_standard(sys.modules[key])}
+        if shadowed:
+            sys.path = self.standard_path + program_path
         try:
             __import__(name)
             return sys.modules[name]
         finally:
-            sys.path = program_path
-            for key in set(sys.modules) - set(before):
-                is_shadowed = any(has_module(folder, key) for folder in folders) and is_standard(sys.modules[key])
-                if key in UNSEEN or is_shadowed:
-                    del sys.modules[key]
-            sys.modules.update((key, before[key]) for key in masked)
+            if shadowed:
+                sys.path = program_path
+            # Another thread may be importing the same modules for itself.
+            unseen = UNSEEN if len(sys._current_frames()) == 1 else set()
+            for key in (shadowed | unseen) - known:
+                sys.modules.pop(key, None)
+            sys.modules.update(masked)

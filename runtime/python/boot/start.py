@@ -4,6 +4,10 @@ import _imp
 import os
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 BOOT = os.path.dirname(__file__)
 
 
@@ -48,13 +52,17 @@ def start() -> None:
     pristine_builtins = dict(vars(sys.modules["builtins"]))
     standard_path = [entry for entry in sys.path if entry.startswith(os.path.dirname(os.__file__))]
 
+    importers: dict[str, Any] = {}
+
     def load() -> object:
         path = os.path.join(BOOT, "importer.py")
         importer = type(sys)("darn_importer")
         vars(importer).update(__file__=path, __builtins__=pristine_builtins)
         with pristine_builtins["open"](path, "rb") as source:
             exec(compile(source.read(), path, "exec", dont_inherit=True), vars(importer))
-        return importer.Importer(native, settings, pristine_builtins, standard_path).own("dispatch")
+        # Two threads may get here at once, and must end with the same modules.
+        made = importer.Importer(native, settings, pristine_builtins, standard_path)
+        return importers.setdefault("only", made).own("dispatch")
 
     native.start(sys.version_info.minor, places(settings), load)
 

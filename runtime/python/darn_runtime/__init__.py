@@ -1,7 +1,11 @@
 """What darn runs inside a Python program. docs/architecture.md explains the parts.
 
-boot/importer.py loads these modules privately, and supplies `native` and RAW_SETTINGS.
+boot/importer.py loads these modules privately, and supplies `native` and the two names below.
 `dispatch` and what it imports may be loaded by a program that never crashes, so they stay light.
 """
 
+import _thread
+from collections.abc import Callable
+
 RAW_SETTINGS: "dict[str, list[str]]"
+import_lock: "Callable[[], _thread.RLock]"

@@ -105,7 +105,7 @@ def _fill(frame: FrameType) -> BaseException | None:
 def _assemble(name: str, argument: int = 0) -> bytes:
     number = opcode.opmap[name]
     cache_sizes = getattr(opcode, "_inline_cache_entries")  # noqa: B009 (the stubs lack it)
-    caches = cache_sizes.get(name, 0) if isinstance(cache_sizes, dict) else cache_sizes[number]
+    caches = cache_sizes.get(name, 0) if MINOR >= 13 else cache_sizes[number]
     *high, low = argument.to_bytes(max(1, (argument.bit_length() + 7) // 8), "big")
     prefixes = b"".join(bytes([opcode.opmap["EXTENDED_ARG"], byte]) for byte in high)
     return prefixes + bytes([number, low]) + bytes(2 * caches)

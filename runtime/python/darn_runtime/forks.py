@@ -8,7 +8,7 @@ import os
 import sys
 import time
 
-from . import native
+from . import import_lock, native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ UNAVAILABLE = 96
 STOPPED = 97
 
 _LENGTH_BYTES = 4
+_FORK_SENSITIVE = [("random", "getstate", "setstate"), ("asyncio.events", "_get_running_loop", "_set_running_loop")]
 _monotonic = time.monotonic
 _parent_channel = -1
 _generation = 0
@@ -71,29 +72,43 @@ def send_bytes(descriptor: int, message: bytes) -> None:
     native.send_all(descriptor, len(message).to_bytes(_LENGTH_BYTES, "little") + message)
 
 
+def _fork(seconds: float) -> tuple[int, int]:
+    """The pid is 0 in the child, or -1 if the interpreter had to be repaired there for the loss of its threads."""
+    pid = 0
+    with import_lock():  # no other thread may be half way through loading darn
+        _imp.acquire_lock()
+        try:
+            pid, descriptor = native.fork_sandboxed(int(seconds * 1000))
+        finally:
+            if pid >= 0:  # the repair frees this lock
+                _imp.release_lock()
+    return pid, descriptor
+
+
+def _state_that_fork_handlers_reset() -> list[tuple[Callable[[Any], object], object]]:
+    saved = []
+    for name, getter, setter in _FORK_SENSITIVE:
+        module = sys.modules.get(name)
+        if hasattr(module, getter) and hasattr(module, setter):
+            saved.append((getattr(module, setter), getattr(module, getter)()))
+    return saved
+
+
 class Fork:
     """Returns in both processes. The child is killed after `seconds`."""
 
     def __init__(self, seconds: float) -> None:
         global _parent_channel, _generation
         self._deadline = _monotonic() + seconds
-        random_module = sys.modules.get("random")
-        random_state = random_module.getstate() if random_module and hasattr(random_module, "getstate") else None
-        pid = 0
-        _imp.acquire_lock()
-        try:
-            pid, descriptor = native.fork_sandboxed(int(seconds * 1000))
-        finally:
-            was_repaired = pid < 0  # which frees the import lock, and seeds `random` anew
-            if not was_repaired:
-                _imp.release_lock()
+        restorers = _state_that_fork_handlers_reset()
+        pid, descriptor = _fork(seconds)
         self.is_child = pid <= 0
         self._channel = Channel(pid, descriptor)
         if self.is_child:
             _parent_channel = descriptor
             _generation += 1
-            if was_repaired and random_module and random_state:
-                random_module.setstate(random_state)
+            for restore, state in restorers if pid < 0 else ():
+                restore(state)
             native.reset_sandbox(False)
 
     def messages(self) -> dict[str, Any]:

@@ -181,7 +181,8 @@ class CallJudge:
         if module == "builtins" and name in ("print", "input"):
             is_to_new_file = any(isinstance(each, io.IOBase) and not native.is_old(each) for each in arguments)
             return None if is_to_new_file else Effect(f"calls {name}()")
-        if module in _STATEFUL_MODULES and name.startswith(_STATEFUL_PREFIXES):
+        is_query = name == "setlocale" and arguments[1:] in ([], [None])
+        if module in _STATEFUL_MODULES and name.startswith(_STATEFUL_PREFIXES) and not is_query:
             return Effect(f"calls {module}.{name}()")
         is_known = module == "builtins" or getattr(function, "__module__", None) == "builtins"
         is_inspection = is_known and name in ("isinstance", "hasattr", "getattr", "type", "id", "callable", "repr")

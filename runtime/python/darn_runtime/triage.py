@@ -6,6 +6,7 @@ It runs none of the program's code. Whatever it cannot read passes, and a look a
 from __future__ import annotations
 
 import opcode
+import sys
 
 from . import native, settings, sinks, tables
 from .settings import MINOR
@@ -35,7 +36,7 @@ def classify(frame: FrameType, error: BaseException) -> int:
     if sinks.is_sink(code) or sinks.is_carrier(code):
         return DOUBTFUL
     was_thrown_in = operation_at(frame) == "YIELD_VALUE"
-    if was_thrown_in or (is_deliberate(frame) and not settings.REPAIR_RAISES):
+    if was_thrown_in or _is_missing_from_library(error) or (is_deliberate(frame) and not settings.REPAIR_RAISES):
         return KEEPS
     return KEEPS if any(_keeps(frame, start, error) for start in _handlers(frame)) else PASSES
 
@@ -46,6 +47,16 @@ def operation_at(frame: FrameType) -> str:
 
 def is_deliberate(frame: FrameType) -> bool:
     return operation_at(frame) == "RAISE_VARARGS" and native.own_path(frame.f_code) is not None
+
+
+def _is_missing_from_library(error: BaseException) -> bool:
+    """Like an ImportError, this says that the library installed is not the one that the program was written for."""
+    message = error.args[0] if type(error) is AttributeError and error.args else None
+    if type(message) is not str or not message.startswith("module '"):
+        return False
+    module = sys.modules.get(message.split("'")[1])
+    file = vars(module).get("__file__") if type(module) is type(sys) else None
+    return type(file) is not str or native.own_path(classify.__code__.replace(co_filename=file)) is None
 
 
 def _handlers(frame: FrameType) -> Iterator[int]:
@@ -132,12 +143,15 @@ def _load(frame: FrameType, name: str, argument: int) -> object:
 
 
 def _raises_again(clause: Iterator[Instruction], end: int | None) -> bool:
-    """A bare `raise`, or one of a variable. To raise a new exception is to handle the first."""
+    """A bare `raise`, or one of a variable. To raise a new exception is to handle the first.
+
+    Where a bare `except` ends is not known, so all the code after its start is read.
+    """
     previous = ""
     for name, argument, following in clause:
         if name == "RAISE_VARARGS" and (argument == 0 or "LOAD_FAST" in previous or previous == "LOAD_NAME"):
             return True
-        if name == "POP_EXCEPT" if end is None else following >= end:
+        if end is not None and following >= end:
             break
         previous = name
     return False

@@ -19,6 +19,7 @@ typedef struct {
 static Activity activity;
 static bool stops_when_refused;
 static long bytes_written;
+static pid_t program_pid; /* asyncio and multiprocessing disown their state under any other */
 
 void emulate_reset(bool stop_when_refused) {
     activity = (Activity){0};
@@ -162,6 +163,8 @@ static long play_out(const Call *call) {
     case SYS_fchdir:
         activity.effects++;
         return perform(call);
+    case SYS_getpid:
+        return program_pid;
     case SYS_nanosleep:
     case SYS_clock_nanosleep:
     case SYS_mbind:
@@ -208,6 +211,7 @@ static void on_trap(int Py_UNUSED(number), siginfo_t *information, void *context
 
 bool emulate_start(void) {
     struct sigaction action = {.sa_sigaction = on_trap, .sa_flags = SA_SIGINFO};
+    program_pid = getppid();
     sigset_t trap;
     sigemptyset(&trap);
     sigaddset(&trap, SIGSYS);

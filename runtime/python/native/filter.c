@@ -26,7 +26,7 @@ enum { MAX_INSTRUCTIONS = 512, PASS_ARGUMENT = 5 };
 // clang-format off
 /* These ask about the world, or change only this process. */
 static const int harmless[] = {
-    SYS_futex, SYS_getpid, SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise,
+    SYS_futex, SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise,
     SYS_rt_sigreturn, SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_sigaltstack, SYS_restart_syscall,
     SYS_exit, SYS_exit_group, SYS_wait4, SYS_timer_create, SYS_timer_settime, SYS_setitimer, SYS_getitimer,
     SYS_gettid, SYS_getppid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getgroups,

@@ -22,7 +22,7 @@ static inline long gate_raw(long number, long a, long b, long c, long d, long e,
 
 static inline long gate_call(long number, long a, long b, long c, long d, long e) {
     long result = gate_raw(number, a, b, c, d, e, GATE_PASS);
-    syscall(SYS_getpid, 0, 0, 0, 0, 0, 0); /* the pass must not linger in its register */
+    syscall(SYS_gettid, 0, 0, 0, 0, 0, 0); /* the pass must not linger in its register */
     return result;
 }
 
