@@ -63,7 +63,7 @@ def prepare(routine: Routine, node: Node, state: State, error: BaseException | N
     """The code, and a function that runs it or gives its generator. With `error`, it begins by raising that."""
     key = node, error is not None
     if key not in _continuations:
-        code = routine.copy() if MINOR < 11 else _with_prologue(routine, *key)
+        code = _as_it_is(routine) if MINOR < 11 else _with_prologue(routine, *key)
         _continuations[key] = versions.register(code, routine, len(code.co_code) - len(routine.reference.co_code))
     running = _continuations[key]
     code = running.code
@@ -100,6 +100,12 @@ def _fill(frame: FrameType) -> BaseException | None:
     if on_arrival:
         on_arrival(frame)
     return error
+
+
+def _as_it_is(routine: Routine) -> CodeType:
+    """It runs in a plain generator whatever its kind. The flag of an asynchronous one makes it wrap what it yields."""
+    flags = routine.reference.co_flags
+    return routine.copy(co_flags=flags & ~COROUTINE | GENERATOR if flags & COROUTINE else flags)
 
 
 def _assemble(name: str, argument: int = 0) -> bytes:

@@ -79,8 +79,17 @@ def _trampoline(source: str, replaced: CodeType) -> tuple[CodeType, int]:
         flags = code.co_flags & ~_KIND_FLAGS | key[2]
         code = code.replace(co_name=replaced.co_name, co_flags=flags, **_adjustments(code, steps, landing))
         native.watched.add(id(code))
+        if MINOR >= 12:
+            _instrument(code)
         _trampolines[key] = code, landing
     return _trampolines[key]
+
+
+def _instrument(code: CodeType) -> None:
+    """Code is made ready for monitoring at its first instruction, which a trampoline never runs."""
+    monitoring = vars(sys)["monitoring"]
+    monitoring.set_local_events(native.TOOL, code, monitoring.events.PY_START)
+    monitoring.set_local_events(native.TOOL, code, 0)
 
 
 def _adjustments(code: CodeType, steps: list[dis.Instruction], landing: int) -> dict[str, Any]:

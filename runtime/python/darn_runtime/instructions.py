@@ -10,7 +10,7 @@ from .settings import MINOR
 
 _PREFIXES = {"EXTENDED_ARG", "KW_NAMES", "PRECALL"}
 _JUMPS = {"JUMP_FORWARD", "JUMP_ABSOLUTE", "JUMP_BACKWARD", "JUMP_BACKWARD_NO_INTERRUPT"}
-_IDLE = {"NOP", "NOT_TAKEN", "RESUME", "GEN_START", "COPY_FREE_VARS"}
+_IDLE = {"NOP", "NOT_TAKEN", "RESUME", "GEN_START", "COPY_FREE_VARS", "RETURN_GENERATOR"}
 _RENAMED = {
     "LOAD_FAST": "LOAD_LOCAL",
     "LOAD_FAST_CHECK": "LOAD_LOCAL",
@@ -58,22 +58,28 @@ def decode(code: CodeType) -> list[Instruction]:
     decoded: list[Instruction] = []
     prefixes: list[dis.Instruction] = []
     line = 0
-    in_preamble = MINOR >= 11
+    previous = ""
     for raw in dis.get_instructions(code):
         line = _line_of(raw, line)
         if raw.opname in _PREFIXES:
             prefixes.append(raw)
             continue
         offset = prefixes[0].offset if prefixes else raw.offset
-        if in_preamble or raw.opname in _IDLE:
+        # A continuation's own prologue makes the cells and the generator.
+        is_preamble = previous == "RETURN_GENERATOR" or (raw.opname == "MAKE_CELL" and _are_all_idle(decoded))
+        if is_preamble or raw.opname in _IDLE:
             decoded.append(Instruction("IDLE", None, 0, offset, line))
         elif raw.opname in _FUSED or raw.opname == "RETURN_CONST":
             decoded += _split(code, raw, offset, line)
         else:
             decoded.append(_translate(code, raw, prefixes, offset, line))
-        in_preamble = in_preamble and raw.opname != "RESUME"
+        previous = raw.opname
         prefixes = []
     return decoded
+
+
+def _are_all_idle(decoded: list[Instruction]) -> bool:
+    return all(instruction.op == "IDLE" for instruction in decoded)
 
 
 def _line_of(raw: Any, previous: int) -> int:

@@ -38,6 +38,8 @@ class Judged:
             if seconds <= 0:
                 raise Obstacle("the time for the search ran out")
             facts = Replay(patch, plan, lambda frame: None, dict).run(seconds)
+            if plan.obstacle and facts["replay"] == FAILED:  # from a wrong state, a failure says nothing of the patch
+                facts["replay"] = UNKNOWN
             self.plan = plan
             self.verdict = {"compared": 0, "reached": 0, **{key: facts[key] for key in _FIELDS if key in facts}}
             self.verdict.update(exact=plan.obstacle is None, resume=plan.obstacle or _describe(patch.crash, plan))

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import _thread
 import sys
 import time
 
 from . import forks, native, sinks, triage
+from .settings import MINOR
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,16 +26,19 @@ _TIME_SHARE = 0.01
 _MOST_CHAINS = 10000
 # What the compiler's own clean-up code runs before or after the exception counts as being handled.
 CLEAN_UP = ("PUSH_EXC_INFO", "SWAP", "COPY", "POP_TOP", "STORE_FAST", "RERAISE", "CALL_INTRINSIC_1", "CLEANUP_THROW")
+# Where a frame stands when it yields. Before 3.11 one that awaits is just before its YIELD_FROM.
+_SUSPENSIONS = ("YIELD_VALUE", "RESUME" if MINOR >= 11 else "LOAD_CONST")
 
 _monotonic = time.monotonic
 _started = _monotonic()
 _seconds_spent = 0.0
 _looks: dict[int, int] = {}
+_unhealed: dict[int, tuple[int, type]] = {}  # by thread; an id, since a reference would keep its frames alive
 
 
 def is_crash(frame: FrameType, error: BaseException, traceback: TracebackType) -> bool:
     global _seconds_spent
-    if sys.is_finalizing():
+    if sys.is_finalizing() or _follows_unhealed_crash(error):
         return False
     chains = native.chain_keys(frame, error)
     looks = max(_looks.get(key, 0) for key in chains)
@@ -51,6 +56,20 @@ def is_crash(frame: FrameType, error: BaseException, traceback: TracebackType) -
         if len(_looks) >= _MOST_CHAINS:
             _looks.clear()
         _looks[key] = looks + 1 if "depth" in outcome else _FREE_LOOKS
+    return False
+
+
+def note_unhealed(error: BaseException) -> None:
+    _unhealed[_thread.get_ident()] = id(error), type(error)
+
+
+def _follows_unhealed_crash(error: BaseException) -> bool:
+    """A program that is already going down must go down just as it would have."""
+    context = error.__context__
+    while context is not None:
+        if _unhealed.get(_thread.get_ident()) == (id(context), type(context)):
+            return True
+        context = context.__context__
     return False
 
 
@@ -78,8 +97,10 @@ class _Follower:
         self.error = error
         self.depths: dict[FrameType, int] = {}
         self.reached = {frame}
+        self.holders: set[FrameType] = set()  # generators that are suspended in the middle of their clean-up
         self.is_suppressed = False
         self.loop_turns: int | None = None  # counted once an event loop's task has the exception
+        self.seconds_skipped = 0.0
         self.deadline = _monotonic() + _CARRIED_SECONDS
         caller: FrameType | None = frame
         while caller is not None:
@@ -94,12 +115,19 @@ class _Follower:
         native.trace_too(self.on_call)
 
     def escape(self, escaped: BaseException) -> NoReturn:
-        # Clean-up that the sandbox refused raises errors that the real process would not have.
-        was_refused = native.sandbox_activity()[0] > 0
-        forks.finish(escapes=_contains(escaped, self.error, through_context=was_refused))
+        """Another error may have taken its place: by a `raise`, which handles it, or by accident, which does not."""
+        traceback = escaped.__traceback__
+        while traceback is not None and traceback.tb_next is not None:
+            traceback = traceback.tb_next
+        is_raise = traceback is not None and triage.operation(traceback.tb_frame.f_code, traceback.tb_lasti) == "RAISE_VARARGS"
+        is_accident = not is_raise or native.sandbox_activity()[0] > 0
+        forks.finish(escapes=_contains(escaped, self.error, through_context=is_accident))
 
     def on_call(self, frame: FrameType, _event: str, _argument: object) -> Any:
         caller = frame.f_back
+        self.holders.discard(frame)
+        if frame in self.depths:
+            return self.on_event
         if self.loop_turns is not None and _monotonic() > self.deadline:
             forks.finish()
         if caller in self.depths and caller.f_code.co_filename == TRAMPOLINE_FILE:
@@ -117,6 +145,8 @@ class _Follower:
                 self.escape(argument[1])
         elif event == "line" and self.has_let_go(frame):
             self.on_let_go(frame)
+        elif event == "return" and frame in self.reached and triage.operation_at(frame) in _SUSPENSIONS:
+            self.holders.add(frame)
         return self.on_event
 
     def has_let_go(self, frame: FrameType) -> bool:
@@ -126,11 +156,11 @@ class _Follower:
 
     def on_let_go(self, frame: FrameType) -> None:
         if self.loop_turns is not None:
-            if frame in self.reached and native.own_path(frame.f_code):
+            if frame in self.reached and native.own_path(frame.f_code) and not self.holders:
                 forks.finish()
         elif sinks.is_carrier(frame.f_code) or self.left_a_task(frame):
             self.follow_event_loop()
-        else:
+        elif not self.holders:
             was_caught_in_c = frame not in self.reached
             forks.finish(depth=self.depths[frame], is_settled=was_caught_in_c or self.is_suppressed)
 
@@ -138,15 +168,17 @@ class _Follower:
         return any(sinks.is_carrier(inner.f_code) and depth < self.depths[frame] for inner, depth in self.depths.items())
 
     def follow_event_loop(self) -> None:
-        """Runs what is ready, for as long as the loop need not wait for time or for the world."""
+        """Runs the loop on, with its timers hurried, for as long as it need not wait for the world."""
         self.loop_turns = 0
-        selector = getattr(sys.modules["asyncio.events"]._get_running_loop(), "_selector", None)
-        if selector is None:
+        loop = sys.modules["asyncio.events"]._get_running_loop()
+        if not hasattr(loop, "_selector"):
             forks.finish()
-        selector.select = self.select
+        loop._selector.select = self.select
+        loop.time = lambda: _monotonic() + self.seconds_skipped
 
     def select(self, timeout: float | None) -> list[object]:
         self.loop_turns = (self.loop_turns or 0) + 1
-        if timeout != 0 or self.loop_turns > _MOST_LOOP_TURNS:
+        if timeout is None or self.loop_turns > _MOST_LOOP_TURNS:
             forks.finish()
+        self.seconds_skipped += timeout
         return []

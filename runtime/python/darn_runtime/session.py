@@ -9,7 +9,7 @@ import time
 from types import FrameType, TracebackType
 from typing import Any
 
-from . import evidence, flow, forks, native, replay, settings, versions
+from . import evidence, flow, forks, lookahead, native, replay, settings, versions
 from .crash import Crash
 from .engine import Engine
 from .judge import Judged
@@ -70,6 +70,7 @@ class _Conversation:
                 self.engine.send("verdicts", verdicts=verdicts)
                 continue
             if request["type"] != "commit":
+                lookahead.note_unhealed(self.crash.error)
                 self.engine.wait_for_report()
                 return None
             judged = self._confirm(_files(request["candidate"]))

@@ -42,7 +42,11 @@ def classify(frame: FrameType, error: BaseException) -> int:
 
 
 def operation_at(frame: FrameType) -> str:
-    return opcode.opname[frame.f_code.co_code[max(frame.f_lasti, 0)]]
+    return operation(frame.f_code, frame.f_lasti)
+
+
+def operation(code: CodeType, offset: int) -> str:
+    return opcode.opname[code.co_code[max(offset, 0)]]
 
 
 def is_deliberate(frame: FrameType) -> bool:
