@@ -24,6 +24,7 @@ class Change:
         self.new = Version(old.path, old.filename, text, old)
         self.matches = matching.match(old.root, self.new.root)
         self.touched_lines = {*old.numbers, *self.new.numbers} - self.new.lines_kept_from(old)
+        self.marked_lines = self._marked_lines()
         self._differ = definitions.Differ(old, self.new)
         self._pairings: dict[Routine, Pairing] = {}
         self.headers = self._changed_headers()
@@ -48,7 +49,13 @@ class Change:
 
     def stranded_functions(self) -> list[FunctionType]:
         """Closures that lack a variable which their new code captures."""
-        return [function for function, _, new in self._function_swaps() if not _can_close(function, new)]
+        return [function for function, _, new in self.function_swaps() if not _can_close(function, new)]
+
+    def _marked_lines(self) -> set[int]:
+        """The new lines that show a call to have reached the edit. For a deletion, the line that follows."""
+        kept = set(self.new.numbers)
+        following = {later for earlier, later in zip(self.old.numbers, self.old.numbers[1:]) if earlier not in kept}
+        return self.touched_lines | following
 
     def _check_source(self) -> None:
         names = {routine.reference.co_name for routine in self.changed}
@@ -124,7 +131,7 @@ class Change:
     def _rebinds(edit: Edit) -> list[str]:
         return definitions.bound_names(edit.new) if edit.kind == REBINDS and edit.new else []
 
-    def _function_swaps(self) -> list[tuple[FunctionType, Routine, Routine]]:
+    def function_swaps(self) -> list[tuple[FunctionType, Routine, Routine]]:
         swaps = []
         for function in self.census.functions:
             running = versions.known(function.__code__)
@@ -134,7 +141,7 @@ class Change:
         return swaps
 
     def install(self) -> None:
-        swaps = self._function_swaps()
+        swaps = self.function_swaps()
         for namespace, edits in self.definitions:
             for edit in edits:
                 defining.define(edit, self.new, namespace)

@@ -119,6 +119,14 @@ class Flow:
         index = bisect.bisect_right(self._node_offsets, offset) - 1
         return self._by_offset[self._node_offsets[index]] if index >= 0 else [self.entry]
 
+    def next_at(self, offset: int) -> Node | None:
+        """The node that a frame is about to run, if it stands exactly there or at a jump to it."""
+        index = self._index(offset)
+        if index < len(self._offsets) and self._instructions[index].op == "JUMP":
+            offset = self._instructions[index].target or 0
+        nodes = self.starting_at(offset)
+        return nodes[0] if len(nodes) == 1 else None
+
     def offset_of(self, index: int) -> int:
         return self._offsets[index]
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from typing import Any
 
+from .compare import Effort
 from .crash import Crash
 from .forks import Obstacle
 from .patch import Patch, Plan
@@ -12,16 +13,17 @@ from .replay import FAILED, UNKNOWN, Replay
 
 _MOST_SECONDS = 10.0
 _FIELDS = ("replay", "detail", "result", "behaviour", "rehearsal", "compared", "reached", "counterexample")
+_FIELDS += ("branches", "neighbours", "neighbours_healed")
 
 
 class Judged:
-    def __init__(self, crash: Crash, files: dict[str, bytes], deadline: float) -> None:
+    def __init__(self, crash: Crash, files: dict[str, bytes], deadline: float, effort: Effort) -> None:
         self.verdict: dict[str, Any] = {"replay": UNKNOWN, "exact": False, "resume": "", "compared": 0, "reached": 0}
         self.patch: Patch | None = None
         self.plan: Plan | None = None
         try:
             self.patch = Patch(crash, files)
-            self._try_plans(self.patch, deadline)
+            self._try_plans(self.patch, deadline, effort)
         except (SyntaxError, UnicodeError) as error:
             self.verdict.update(replay=FAILED, detail=f"it does not compile: {error}")
         except Obstacle as obstacle:
@@ -30,14 +32,21 @@ class Judged:
 
     @property
     def can_go_on(self) -> bool:
-        return bool(self.verdict["exact"]) and self.verdict["replay"] != FAILED
+        return bool(self.verdict["exact"]) and self.verdict["replay"] != FAILED and "counterexample" not in self.verdict
 
-    def _try_plans(self, patch: Patch, deadline: float) -> None:
+    @property
+    def objection(self) -> str:
+        example = self.verdict.get("counterexample")
+        if example:
+            return f"it changes what works: {example['input']} gave {example['old']}, and would give {example['new']}"
+        return str(self.verdict["detail" if self.verdict["replay"] == FAILED else "resume"])
+
+    def _try_plans(self, patch: Patch, deadline: float, effort: Effort) -> None:
         for plan in patch.plans():
             seconds = min(deadline - time.monotonic(), _MOST_SECONDS)
             if seconds <= 0:
                 raise Obstacle("the time for the search ran out")
-            facts = Replay(patch, plan, lambda frame: None, dict).run(seconds)
+            facts = Replay(patch, plan, effort).run(seconds + effort.seconds)
             if plan.obstacle and facts["replay"] == FAILED:  # from a wrong state, a failure says nothing of the patch
                 facts["replay"] = UNKNOWN
             self.plan = plan

@@ -53,7 +53,7 @@ class Patch:
             return matching.pair(routine, target, Routine.latest)
         return None if routine.latest() in change.headers else change.pairing(routine)
 
-    def _is_outdated(self, paused: Paused) -> bool:
+    def is_outdated(self, paused: Paused) -> bool:
         if paused.running is None:
             return False
         change, target = self.change_of(paused), self.target_routine(paused)
@@ -61,7 +61,7 @@ class Patch:
         return target is None or has_new_header or not paused.running.routine.is_like(target)
 
     def _has_run_old_code(self, paused: Paused) -> bool:
-        if not self._is_outdated(paused):
+        if not self.is_outdated(paused):
             return False
         pairing, node = self.pairing(paused), paused.contexts[0]
         if pairing is None or pairing.partner(node) is None:
@@ -142,7 +142,7 @@ class Patch:
         return None
 
     def _can_change_over(self, paused: Paused) -> bool:
-        if not self._is_outdated(paused):
+        if not self.is_outdated(paused):
             return True
         pairing = self.pairing(paused)
         if pairing is None or not handover.has_room(paused.frame.f_code):

@@ -11,12 +11,14 @@ import signal
 import sys
 import threading
 from types import FrameType, TracebackType
-from typing import Any, Callable, NoReturn
+from typing import Any, NoReturn
 
-from . import continuation, forks, lookahead, native, sinks, triage, values
+from . import continuation, encore, forks, lookahead, native, sinks, triage, values, versions
+from .compare import Effort
 from .frames import Paused
 from .loops import loops_of
 from .patch import Patch, Plan
+from .survey import Survey
 
 PASSED, FAILED, UNKNOWN = "passed", "failed", "unknown"
 _REPLAY_SECONDS = 3.0
@@ -27,13 +29,8 @@ active: Replay | None = None  # in a fork that is running as the program
 
 
 class Replay:
-    """`afterwards` runs in the fork once the replay has passed, and gives more facts. `on_call` sees each call."""
-
-    def __init__(
-        self, patch: Patch, plan: Plan, on_call: Callable[[FrameType], None], afterwards: Callable[[], dict[str, Any]]
-    ) -> None:
-        self.patch, self.plan = patch, plan
-        self.on_call, self.afterwards = on_call, afterwards
+    def __init__(self, patch: Patch, plan: Plan, effort: Effort) -> None:
+        self.patch, self.plan, self.effort = patch, plan, effort
         self.crash = patch.crash
         self.depth = plan.point.depth if plan.point else 0
         self.resumed: Paused | None = None
@@ -43,6 +40,7 @@ class Replay:
         self.is_past_statement = False
         self.has_passed = False
         self.is_record_done = False
+        self.is_encore = False
 
     def run(self, seconds: float) -> dict[str, Any]:
         fork = forks.Fork(seconds)
@@ -50,6 +48,7 @@ class Replay:
             return self._complete(fork.messages())
         global active
         active = self
+        self.survey = Survey(self.patch, self.plan, self.effort)
         try:
             order = self.patch.carry_out(self.plan)
         except Exception as error:
@@ -103,20 +102,22 @@ class Replay:
     def _on_call(self, frame: FrameType, _event: str, _argument: object) -> Any:
         if native.sandbox_activity()[0]:
             self._end()
-        self.on_call(frame)
+        self.survey.on_call(frame)
         return frame.f_trace
 
     def _on_resumed_event(self, frame: FrameType, event: str, argument: Any) -> Any:
         assert self.resumed is not None
         if self.has_passed:
-            return None
-        if event == "line":
+            if event == "line":
+                self._on_later_line(frame)
+        elif event == "line":
             is_next_turn = frame.f_lasti <= self.last_offset and self._is_outside_resumed_work(frame)
             self.last_offset = frame.f_lasti
             self.is_past_statement = self.is_past_statement or self._is_past_statement(frame)
             if is_next_turn:
                 self.is_record_done = True
                 self._pass()
+                self._on_later_line(frame)
         elif event == "return":
             operation = triage.operation_at(frame)
             is_awaiting = self.resumed.flow.code.co_flags & continuation.COROUTINE
@@ -150,9 +151,17 @@ class Replay:
                 self._pass()
             if self.has_passed and frame.f_lasti <= self.outer[frame]:
                 self.is_record_done = True
+            self._on_later_line(frame)
         elif event == "return" and frame.f_back is None and frame.f_code.co_name == "_bootstrap":
             self._end(is_finished=True)
         return self._on_outer_event
+
+    def _on_later_line(self, frame: FrameType) -> None:
+        self.survey.on_line(frame)
+        if self.is_record_done and self.survey.has_enough:
+            self._end()
+        if self.is_record_done and not self.is_encore and versions.known(frame.f_code):
+            self.is_encore = encore.wind_back(Paused(frame))
 
     def _has_gone_on(self, frame: FrameType) -> bool:
         if self.resumed and self.resumed.flow.code.co_flags & continuation.COROUTINE:
@@ -174,7 +183,8 @@ class Replay:
         detail = values.show_error(error)
         if not self.has_passed and (is_related or not self.is_past_statement):
             forks.finish(replay=FAILED, detail=detail)
-        rehearsal = PASSED if self.is_record_done and not is_related else FAILED
+        # The program never meant to see an item twice, so a crash in the encore is not the patch's fault.
+        rehearsal = PASSED if self.is_record_done and (self.is_encore or not is_related) else FAILED
         self._finish(rehearsal=rehearsal, **({"detail": f"later: {detail}"} if rehearsal == FAILED else {}))
 
     def _is_related(self, error: BaseException, traceback: TracebackType | None) -> bool:
@@ -207,6 +217,6 @@ class Replay:
     def _finish(self, **facts: str) -> NoReturn:
         forks.tell(replay=PASSED, **facts)
         try:
-            forks.finish(**self.afterwards())
+            forks.finish(**self.survey.run())
         except Exception as fault:
             forks.finish(fault=forks.describe(fault))

@@ -9,7 +9,7 @@ import time
 from types import FrameType, TracebackType
 from typing import Any
 
-from . import evidence, flow, forks, lookahead, native, replay, settings, versions
+from . import compare, evidence, flow, forks, lookahead, native, replay, settings, versions
 from .crash import Crash
 from .engine import Engine
 from .judge import Judged
@@ -42,7 +42,7 @@ def _catch_up(crash: Crash) -> Judged | None:
     routines = [paused.running.routine for paused in crash.stack if paused.running]
     if crash.obstacle or all(routine.is_like(routine.latest()) for routine in routines):
         return None
-    judged = Judged(crash, {}, time.monotonic() + settings.BUDGET_SECONDS)
+    judged = Judged(crash, {}, time.monotonic() + settings.BUDGET_SECONDS, compare.NONE)
     return judged if judged.can_go_on else None
 
 
@@ -58,7 +58,6 @@ def _consult_engine(crash: Crash) -> forks.Order:
 class _Conversation:
     def __init__(self, crash: Crash, engine: Engine) -> None:
         self.crash, self.engine = crash, engine
-        self.passed: dict[object, Judged] = {}
 
     def run(self) -> forks.Order:
         deadline = time.monotonic() + settings.BUDGET_SECONDS
@@ -66,7 +65,7 @@ class _Conversation:
             request = self.engine.receive(max(deadline, time.monotonic()) + _GRACE_SECONDS)
             if request["type"] == "judge":
                 limit = time.monotonic() + request["deadline_ms"] / 1000
-                verdicts = [self._judge(_files(each), limit).verdict for each in request["candidates"]]
+                verdicts = [Judged(self.crash, _files(each), limit, compare.QUICK).verdict for each in request["candidates"]]
                 self.engine.send("verdicts", verdicts=verdicts)
                 continue
             if request["type"] != "commit":
@@ -75,25 +74,19 @@ class _Conversation:
                 return None
             judged = self._confirm(_files(request["candidate"]))
             if judged.can_go_on and judged.patch and judged.plan:
-                return self._report(judged.patch.carry_out(judged.plan))
-            self.engine.send("refused", reason=judged.verdict.get("detail") or judged.verdict["resume"])
-
-    def _judge(self, files: dict[str, bytes], deadline: float) -> Judged:
-        judged = Judged(self.crash, files, deadline)
-        if judged.can_go_on:
-            self.passed[_key(files)] = judged
-        return judged
+                return self._report(judged.patch.carry_out(judged.plan), judged)
+            self.engine.send("refused", reason=judged.objection, verdict=judged.verdict)
 
     def _confirm(self, files: dict[str, bytes]) -> Judged:
-        if len(sys._current_frames()) == 1 and _key(files) in self.passed:
-            return self.passed[_key(files)]
-        self.crash.forget_findings()
-        return Judged(self.crash, files, time.monotonic() + _GRACE_SECONDS)
+        """Only the winner is compared at length."""
+        if len(sys._current_frames()) > 1:
+            self.crash.forget_findings()
+        return Judged(self.crash, files, time.monotonic() + _GRACE_SECONDS, compare.THOROUGH)
 
-    def _report(self, order: forks.Order) -> forks.Order:
+    def _report(self, order: forks.Order, judged: Judged) -> forks.Order:
         """The patch is in by now, so the program goes on even if the engine has gone."""
         try:
-            self.engine.send("committed")
+            self.engine.send("committed", verdict=judged.verdict)
             self.engine.wait_for_report()
         except forks.Obstacle as obstacle:
             os.write(2, f"darn: the program was healed, but its patch was not kept: {obstacle}\n".encode())
@@ -102,7 +95,3 @@ class _Conversation:
 
 def _files(candidate: dict[str, Any]) -> dict[str, bytes]:
     return {name: text.encode("latin-1") for name, text in candidate["files"].items()}
-
-
-def _key(files: dict[str, bytes]) -> object:
-    return tuple(sorted(files.items()))

@@ -22,6 +22,7 @@ enum { ALLOCATOR_OF_OBJECTS = 2 };
 OPTIONAL void PyEval_SetTrace(TraceFunction function, PyObject *object);
 OPTIONAL PyObject *PyFrame_New(PyThreadState *thread, PyObject *code, PyObject *globals, PyObject *locals);
 OPTIONAL PyObject *PyGen_New(PyObject *frame);
+OPTIONAL PyObject *PyObject_GenericGetDict(PyObject *object, void *context);
 OPTIONAL int PyFunction_SetClosure(PyObject *function, PyObject *closure);
 OPTIONAL PyInterpreterState *PyInterpreterState_Main(void);
 OPTIONAL PyThreadState *PyInterpreterState_ThreadHead(PyInterpreterState *interpreter);

@@ -1,6 +1,7 @@
 /* The part of the Python runtime that is hot or touches frames. One build serves every version.
  * darn_runtime/native.pyi describes each function. */
 #include "codes.h"
+#include "fuzz.h"
 #include "hook.h"
 #include "internals.h"
 #include "launch.h"
@@ -10,6 +11,7 @@
 #include "process.h"
 #include "project.h"
 #include "sandbox.h"
+#include "shape.h"
 #include "sites.h"
 #include "slots.h"
 #include "tracer.h"
@@ -32,7 +34,7 @@ static int add_functions(PyObject *module) {
     static PyMethodDef start_methods[] = {{"start", start, METH_VARARGS, NULL}, {0}};
     PyMethodDef *const tables[] = {start_methods,   codes_methods,   hook_methods,  launch_methods,
                                    novelty_methods, process_methods, project_methods, sandbox_methods,
-                                   sites_methods,   slots_methods,   tracer_methods};
+                                   sites_methods,   slots_methods,   tracer_methods, fuzz_methods, shape_methods};
     for (size_t i = 0; i < sizeof tables / sizeof tables[0]; i++)
         if (PyModule_AddFunctions(module, tables[i]) < 0)
             return -1;

@@ -1,5 +1,6 @@
 #include "sites.h"
 
+#include "hashing.h"
 #include "internals.h"
 #include "layout.h"
 
@@ -13,11 +14,6 @@ static unsigned char kinds[CAPACITY];
 static size_t entry_count;
 static PyObject *kept; /* the codes and types in the keys, so that no address is used again */
 static PyObject *back_attribute, *lasti_attribute;
-
-static uint64_t mix(uint64_t hash, uint64_t value) {
-    hash = (hash ^ value) * 0x9E3779B97F4A7C15U;
-    return hash ^ (hash >> 29);
-}
 
 static size_t position(uint64_t key) {
     size_t i = key % CAPACITY;
@@ -45,7 +41,7 @@ static uint64_t site_key(PyObject *frame, PyObject *error) {
     PyObject *lasti = PyObject_GetAttr(frame, lasti_attribute);
     uint64_t offset = lasti ? (uint64_t)PyLong_AsLong(lasti) : 0;
     Py_DecRef(lasti);
-    return mix(mix(mix(0, (uintptr_t)layout_frame_code(frame)), (uintptr_t)Py_TYPE(error)), offset);
+    return hash_mix(hash_mix(hash_mix(0, (uintptr_t)layout_frame_code(frame)), (uintptr_t)Py_TYPE(error)), offset);
 }
 
 /* Borrowed: a frame that is running keeps its caller alive. NULL at the end of the stack. */
@@ -69,7 +65,7 @@ Fate sites_fate(PyObject *frame, PyObject *error, SiteKind (*classify)(PyObject 
             PyList_Append(kept, layout_frame_code(frame));
             PyList_Append(kept, (PyObject *)Py_TYPE(error));
         }
-        chain = mix(chain, site);
+        chain = hash_mix(chain, site);
         doubtful = doubtful || kind == SITE_DOUBTFUL;
         if ((kind == SITE_KEEPS && !doubtful) || kinds[position(chain)] == SITE_KEEPS)
             return FATE_HANDLED;
@@ -83,7 +79,7 @@ static PyObject *chain_keys(PyObject *Py_UNUSED(module), PyObject *arguments) {
         return NULL;
     PyObject *chains = PyList_New(0);
     for (uint64_t chain = 1; chains && frame; frame = caller_of(frame)) {
-        chain = mix(chain, site_key(frame, error));
+        chain = hash_mix(chain, site_key(frame, error));
         PyObject *key = PyLong_FromUnsignedLongLong(chain);
         if (key)
             PyList_Append(chains, key);

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-enum { TAG_MASK = 3, TAG_BORROWED = 1, TAG_INTEGER = 3 };
+enum { TAG_BITS = 2, TAG_MASK = 3, TAG_BORROWED = 1, TAG_INTEGER = 3 };
 enum { MAX_BLOCKS = 20, STATE_SUSPENDED = -1 };
 
 typedef struct {
@@ -70,6 +70,20 @@ static PyObject *write_slots(PyObject *Py_UNUSED(module), PyObject *arguments) {
         slot_release(old);
     }
     return none();
+}
+
+/* For a slot that holds a tagged integer. */
+static PyObject *lower_index(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *frame;
+    Py_ssize_t index, amount;
+    if (!PyArg_ParseTuple(arguments, "Onn", &frame, &index, &amount))
+        return NULL;
+    uintptr_t *slot = &frame_slots(frame)[index];
+    if (!layout->tagged_slots || (*slot & TAG_MASK) != TAG_INTEGER)
+        return PyBool_FromLong(false);
+    Py_ssize_t lowered = (Py_ssize_t)(*slot >> TAG_BITS) - amount;
+    *slot = (uintptr_t)(lowered > 0 ? lowered : 0) << TAG_BITS | TAG_INTEGER;
+    return PyBool_FromLong(true);
 }
 
 static PyObject *namespace_of(PyObject *Py_UNUSED(module), PyObject *frame) {
@@ -147,6 +161,7 @@ bool slots_init(PyObject *module) {
 PyMethodDef slots_methods[] = {
     {"read_slots", read_slots, METH_VARARGS, NULL},
     {"write_slots", write_slots, METH_VARARGS, NULL},
+    {"lower_index", lower_index, METH_VARARGS, NULL},
     {"namespace_of", namespace_of, METH_O, NULL},
     {"stack_depth", stack_depth, METH_O, NULL},
     {"read_blocks", read_blocks, METH_O, NULL},

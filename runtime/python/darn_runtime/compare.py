@@ -1,0 +1,250 @@
+"""Sets the fuzzer to work on one unit, and checks what it finds. For forks only."""
+
+from __future__ import annotations
+
+import collections
+import itertools
+import sys
+import time
+import warnings
+from types import FunctionType, TracebackType
+from typing import Any, Callable, NamedTuple
+
+from . import forks, native, settings, shapes, triage, values
+from .crash import Crash
+from .patch import Patch
+from .units import Unit
+
+SECONDS_TO_SPARE = 1.0
+# How a call ended: see fuzz.c.
+RETURNED, REFUSED_INPUT, RAISED, NOT_KNOWN = range(4)
+
+_NEIGHBOURS = 24
+_NEIGHBOUR_SECONDS = 0.05
+_MOST_STEPS = 3_000_000
+_MUTANT_STEPS = 100_000
+_CHECK_SECONDS = 1.0
+_LONGEST_WORD = 200
+_monotonic = time.monotonic
+
+
+class Effort(NamedTuple):
+    patience: int  # inputs in a row that may find nothing new
+    seconds: float
+
+
+NONE = Effort(0, 0.0)
+QUICK = Effort(400, 0.03)
+THOROUGH = Effort(sys.maxsize, settings.FUZZ_SECONDS) if settings.FUZZ_SECONDS else Effort(20_000, 0.5)
+
+
+class Switch:
+    """Turns the functions and constants that a patch changes back to their old selves, and forth again."""
+
+    def __init__(self, patch: Patch) -> None:
+        self._olds: list[tuple[FunctionType, tuple[Any, ...]]] = []
+        self._constants = []
+        for change in patch.changes.values():
+            for function, old, _ in change.function_swaps():
+                if function.__code__.co_freevars == change.matches[old].reference.co_freevars:
+                    self._olds.append((function, (old.copy(), function.__defaults__, function.__kwdefaults__)))
+            spaces = change.census.namespaces
+            self._constants += [(space, name, space.get(name)) for space in spaces for name in change.rebound]
+
+    def setters(self, unit: Unit) -> tuple[Callable[[], None], Callable[[], None]] | None:
+        """For the old side and the new. None if the unit's own code is all that differs."""
+        is_recursive = unit.old.co_name in unit.old.co_names
+        olds = [(each, state) for each, state in self._olds if is_recursive or not _is_same_code(state[0], unit.old)]
+        if not olds and not self._constants:
+            return None
+        news = [(each, (each.__code__, each.__defaults__, each.__kwdefaults__)) for each, _ in olds]
+        new_constants = [(space, name, space.get(name)) for space, name, _ in self._constants]
+        return (lambda: _set_side(olds, self._constants)), (lambda: _set_side(news, new_constants))
+
+
+def _is_same_code(one: Any, other: Any) -> bool:
+    return (one.co_name, one.co_firstlineno, one.co_filename) == (other.co_name, other.co_firstlineno, other.co_filename)
+
+
+def _set_side(functions: list[tuple[FunctionType, tuple[Any, ...]]], constants: list[tuple[Any, str, Any]]) -> None:
+    for function, state in functions:
+        function.__code__, function.__defaults__, function.__kwdefaults__ = state
+    for namespace, name, value in constants:
+        namespace[name] = value
+
+
+def words_in(roots: list[Any], most: int) -> collections.defaultdict[type, list[Any]]:
+    words: collections.defaultdict[type, list[Any]] = collections.defaultdict(list)
+    pending = collections.deque(roots)
+    for _ in range(50 * most):
+        if not pending:
+            break
+        value = pending.popleft()
+        shape = shapes.shape_of(type(value))
+        if shape >= shapes.LIST:
+            if shape not in (shapes.INSTANCE, shapes.RECORD) and len(value):
+                words.setdefault(type(value), [])  # see mutate_items
+            is_sequence = shape in (shapes.LIST, shapes.TUPLE, shapes.SEQUENCE)
+            fields = value if isinstance(value, dict) else {} if is_sequence else values.fields_of(value) or {}
+            pending.extend(itertools.islice(value if is_sequence or isinstance(value, dict) else (), most // 4))
+            pending.extend(itertools.islice(fields.values(), most // 4))
+        is_word = shapes.NONE < shape <= shapes.DECIMAL or shape in (shapes.INSTANCE, shapes.RECORD)
+        is_long = shape in (shapes.STR, shapes.BYTES) and len(value) > _LONGEST_WORD
+        if is_word and not is_long and len(words[type(value)]) < most and not _is_among(value, words[type(value)]):
+            words[type(value)].append(value)
+    return words
+
+
+def _is_among(value: Any, others: list[Any]) -> bool:
+    return value in others if type(value) in values.ATOMS else any(value is other for other in others)
+
+
+class Comparison:
+    """The host of the loop in fuzz.c, which calls `is_refusal`, `differs`, `agreed` and `progress`."""
+
+    def __init__(
+        self, unit: Unit, switch: Switch, dictionary: dict[type, list[Any]], edits: dict[int, set[int]], crash: Crash
+    ) -> None:
+        self.unit, self.switch, self.dictionary, self.edits = unit, switch, dictionary, edits
+        self.crash_place = crash.traceback.tb_frame.f_code.co_name, crash.traceback.tb_lineno
+        self.crash_type = type(crash.error)
+        self.flushers = [stream.flush for stream in (sys.stdout, sys.stderr) if hasattr(stream, "flush")]
+        self.last_check: str | None = None
+
+    def run(self, effort: Effort) -> dict[str, Any]:
+        sys.call_tracing(self._run, (effort,))
+        return {}
+
+    def _run(self, effort: Effort) -> None:
+        _hold_the_world_still()
+        for flush in self.flushers:
+            flush()
+        native.count_steps(self.edits)
+        self._make_sides([])
+        self._make_sides(self._state_that_calls_change())
+        if self.unit.has_crashing_seed:
+            self._try_neighbours()
+        corpus = list(self.unit.seeds)
+        limits = settings.SEED, effort.patience, effort.seconds
+        native.fuzz(self, self.old, self.new, corpus, self.dictionary, self.edits, self.flushers, *limits)
+
+    def _observe(self, side: Callable[..., object], arguments: tuple[Any, ...], steps: int = _MOST_STEPS) -> tuple[int, int]:
+        return native.observe(self, side, arguments, self.flushers, steps)[:2]
+
+    def _state_that_calls_change(self) -> list[tuple[Callable[[], Any], Callable[[Any], object]]]:
+        """Such state is put back before every call, and compared after it."""
+        unit = self.unit
+        state = [(read, lambda value, name=name: unit.set_outer(name, value)) for name, read in unit.outer_state().items()]
+        random = sys.modules.get("random")
+        before = [native.digest_value(read()) for read, _ in state]
+        random_before = random and random.getstate()
+        for seed in unit.seeds[1:3] or unit.seeds:
+            self._observe(self.old, seed)
+            self._observe(self.new, seed)
+        changed = [each for each, digest in zip(state, before) if native.digest_value(each[0]()) != digest]
+        if random and random.getstate() != random_before:
+            changed.append((lambda: 0, random.seed))
+        return changed  # type: ignore[return-value]
+
+    def _make_sides(self, state: list[tuple[Callable[[], Any], Callable[[Any], object]]]) -> None:
+        setters = self.switch.setters(self.unit) if not state else self.setters
+        self.setters = setters
+        initial = native.copy_value(tuple(read() for read, _ in state))
+
+        def with_state(function: Callable[..., object], set_side: Callable[[], None]) -> Callable[..., object]:
+            def call(*arguments: object) -> object:
+                set_side()
+                for (_, write), value in zip(state, native.copy_value(initial)):
+                    write(value)
+                result = function(*arguments)
+                result = shapes.drain(result) if hasattr(type(result), "__next__") else result
+                return (result, [read() for read, _ in state]) if state else result
+
+            return call
+
+        self.old, self.new = self.unit.function(self.unit.old), self.unit.function(self.unit.new)
+        if state or setters:
+            set_old, set_new = setters or (_do_nothing, _do_nothing)
+            self.old, self.new = with_state(self.old, set_old), with_state(self.new, set_new)
+
+    def _try_neighbours(self) -> None:
+        """What the patch makes of inputs that crash as this one did. They are the same for every candidate."""
+        crashing = self.unit.seeds[0]
+        deadline = _monotonic() + _NEIGHBOUR_SECONDS
+        outcomes = [self._observe(self.new, crashing)]
+        forks.tell(behaviour=f"{hash((self.unit.title, *outcomes)):x}")
+        for arguments in native.mutants([crashing], dict(words_in([crashing], 20)), _NEIGHBOURS):
+            if _monotonic() > deadline:
+                break
+            if self._observe(self.old, arguments, _MUTANT_STEPS) == (RAISED, id(self.crash_type)):
+                outcomes.append(self._observe(self.new, arguments, _MUTANT_STEPS))
+        forks.tell(neighbours=len(outcomes), neighbours_healed=sum(ending == RETURNED for ending, _ in outcomes))
+
+    def is_refusal(self, traceback: TracebackType) -> bool:
+        """Whether the project raised this itself, and not where the crash was."""
+        while traceback.tb_next is not None:
+            traceback = traceback.tb_next
+        code = traceback.tb_frame.f_code
+        if (code.co_name, traceback.tb_lineno) == self.crash_place or not native.own_path(code):
+            return False
+        return triage.operation(code, traceback.tb_lasti) == "RAISE_VARARGS"
+
+    def progress(self, compared: int, reached: int, branches: int) -> None:
+        forks.tell(compared=compared, reached=reached, branches=branches)
+
+    def differs(self, arguments: tuple[Any, ...]) -> bool:
+        """Each side runs from the same state, in a fork of its own. Clocks can differ, so each runs twice."""
+        old, new = self._in_fork(self.old, arguments), self._in_fork(self.new, arguments)
+        is_known = old[0] in (RETURNED, REFUSED_INPUT) and new[0] != NOT_KNOWN
+        if not is_known or old[:2] == new[:2] or (old[0] == REFUSED_INPUT and new[0] != RETURNED):
+            self.last_check = "agreed" if is_known and old[0] == RETURNED else None
+            return False
+        self.last_check = None
+        if self._in_fork(self.new, arguments)[:2] != new[:2] or self._in_fork(self.old, arguments)[:2] != old[:2]:
+            return False
+        shown = ", ".join(f"{name}={values.show(value)}" for name, value in zip(self.unit.names, arguments))
+        forks.tell(counterexample={"input": f"{self.unit.title}({shown})", **_contrast(old[2], new[2])})
+        return True
+
+    def agreed(self, _arguments: object) -> bool:
+        return self.last_check == "agreed"
+
+    def _in_fork(self, side: Callable[..., object], arguments: tuple[Any, ...]) -> tuple[int, int, dict[str, str]]:
+        story: dict[str, str] = {}
+
+        def told(*copies: object) -> object:
+            try:
+                result = side(*copies)
+                result = shapes.drain(result) if hasattr(type(result), "__next__") else result
+            except Exception as error:
+                story["result"] = f"raises {values.show_error(error)}"
+                raise
+            story.update(result=values.show(result), arguments=values.show(copies))
+            return result
+
+        def job() -> dict[str, Any]:
+            ending, digest = self._observe(told, arguments)
+            return {"outcome": (ending, digest, {**story, "output": str(native.sandbox_activity()[2])})}
+
+        outcome: tuple[int, int, dict[str, str]] = forks.run(job, _CHECK_SECONDS).get("outcome", (NOT_KNOWN, 0, {}))
+        return outcome
+
+
+def _do_nothing() -> None:
+    pass
+
+
+def _contrast(old: dict[str, str], new: dict[str, str]) -> dict[str, str]:
+    if old.get("result") != new.get("result"):
+        return {"old": old.get("result", ""), "new": new.get("result", "")}
+    if old.get("arguments") != new.get("arguments"):
+        return {"old": f"leaves the arguments as {old['arguments']}", "new": f"leaves them as {new['arguments']}"}
+    what = "output" if old["output"] != new["output"] else "state"
+    return {"old": old["result"], "new": f"the same, with other {what}"}
+
+
+def _hold_the_world_still() -> None:
+    """Both sides must see one time, and a warning that is shown once would be shown to only one of them."""
+    now = time.time()
+    vars(time).update(time=lambda: now, time_ns=lambda: int(now * 1e9))
+    warnings.simplefilter("ignore")

@@ -1,0 +1,96 @@
+"""The old and the new code as two functions that take the same arguments, and the inputs seen for them."""
+
+from __future__ import annotations
+
+from types import CellType, CodeType, FrameType, FunctionType
+from typing import Any, Callable
+
+from . import native, versions
+from .continuation import ASYNC_GENERATOR, COROUTINE
+from .frames import Paused, contents
+from .instructions import parameters
+from .versions import Routine
+
+MOST_SEEDS = 48
+_STAR_ARGUMENTS = 0x04 | 0x08
+_MOST_STEPS_AWAITED = 1000
+
+
+class Unit:
+    """`names` are the arguments. The first seed is the crashing input, if the crash was in this code."""
+
+    def __init__(self, title: str, names: tuple[str, ...], old: CodeType, new: CodeType) -> None:
+        self.title, self.names = title, names
+        self.old, self.new = _all_positional(old), _all_positional(new)
+        self.seeds: list[tuple[Any, ...]] = []
+        self.has_crashing_seed = False
+        self.globals: dict[str, Any] = {}
+        self.cells: dict[str, Any] = {}
+
+    def sample(self, paused: Paused) -> None:
+        if len(self.seeds) < MOST_SEEDS:
+            found = self.variables_of(paused)
+            self.seeds.append(native.copy_value(tuple(found.get(name) for name in self.names)))
+            if len(self.seeds) == 1:
+                self.globals = paused.frame.f_globals
+                self.cells = {name: slot for name, slot in paused.slots().items() if name in self.old.co_freevars}
+
+    def variables_of(self, paused: Paused) -> dict[str, Any]:
+        return paused.variables()
+
+    def function(self, code: CodeType) -> Callable[..., object]:
+        flags = code.co_flags
+        closure = tuple(self.cells.get(name) or CellType() for name in code.co_freevars)
+        function = FunctionType(code, self.globals, closure=closure or None)
+        if flags & ASYNC_GENERATOR:
+            return lambda *arguments: _run_to_end(_collect(function(*arguments)))
+        return (lambda *arguments: _run_to_end(function(*arguments))) if flags & COROUTINE else function
+
+    def outer_state(self) -> dict[str, Callable[[], Any]]:
+        """The globals and the outer variables that the code names, each with a way to read it."""
+        names = {name for code in (self.old, self.new) for name in _all_names(code)} & set(self.globals)
+        state: dict[str, Callable[[], Any]] = {name: lambda name=name: self.globals.get(name) for name in sorted(names)}  # type: ignore[misc]
+        state.update({name: lambda cell=cell: contents(cell) for name, cell in self.cells.items()})  # type: ignore[misc]
+        return state
+
+    def set_outer(self, name: str, value: object) -> None:
+        if name in self.cells:
+            self.cells[name].cell_contents = value
+        else:
+            self.globals[name] = value
+
+
+class FunctionUnit(Unit):
+    def __init__(self, old: Routine, new: Routine) -> None:
+        super().__init__(old.name, parameters(old.reference), old.copy(), new.copy())
+        self.routine = new
+
+    def is_called_in(self, frame: FrameType) -> bool:
+        running = versions.known(frame.f_code)
+        if running is None or running.shift or running.routine.latest() is not self.routine.latest():
+            return False
+        return frame.f_lasti < self.routine.flow.entry.instruction.offset
+
+
+def _all_positional(code: CodeType) -> CodeType:
+    count, flags = len(parameters(code)), code.co_flags & ~_STAR_ARGUMENTS
+    return code.replace(co_argcount=count, co_posonlyargcount=0, co_kwonlyargcount=0, co_flags=flags)
+
+
+def _all_names(code: CodeType) -> set[str]:
+    return {*code.co_names, *(name for inner in versions.nested_code(code) for name in _all_names(inner))}
+
+
+async def _collect(source: Any) -> list[object]:
+    return [item async for item in source]
+
+
+def _run_to_end(coroutine: Any) -> object:
+    """With no event loop, only an await that just lets others run can be answered."""
+    try:
+        for _ in range(_MOST_STEPS_AWAITED):
+            if coroutine.send(None) is not None:
+                break
+    except StopIteration as stop:
+        return stop.value
+    raise KeyboardInterrupt
