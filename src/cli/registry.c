@@ -3,10 +3,11 @@
 #include "lang/python/python.h"
 #include "locate/stack.h"
 #include "propose/given.h"
+#include "propose/templates.h"
 
 static const Language *languages[] = {&lang_python};
 static const Locator *locators[] = {&locator_stack};
-static const Generator *generators[] = {&generator_given};
+static const Generator *generators[] = {&generator_given, &generator_templates};
 
 const Parts *registry_parts(void) {
     static const Parts parts = {

@@ -1,7 +1,9 @@
 /* language.h: what darn needs to know about a programming language. */
 #pragma once
 
+#include "parts/spelling.h"
 #include "source/project.h"
+#include "source/tree.h"
 
 /* How a language's runtime gets into a program. `runtimes` is the folder that holds them all. */
 typedef struct {
@@ -15,6 +17,8 @@ typedef struct {
 
 typedef struct {
     const char *name;
+    const Grammar *grammar;
+    const Spelling *spelling;
     const LiveSupport *live; /* NULL if its programs cannot be repaired as they run */
 } Language;
 typedef LIST(const Language *) Languages;

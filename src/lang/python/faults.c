@@ -1,0 +1,42 @@
+/* What kind of fault an exception reports. The wordings are those of CPython 3.8 and later. */
+#include "lang/python/python.h"
+
+#include <string.h>
+
+/* The first rule that fits wins. A subject is the first thing in quotes from the phrase on. */
+static const struct {
+    const char *type, *phrase;
+    FaultKind kind;
+} rules[] = {
+    {"KeyError", "", FAULT_MISSING_KEY},
+    {"IndexError", "", FAULT_BAD_INDEX},
+    {"ZeroDivisionError", "", FAULT_ZERO_DIVISOR},
+    {"StopIteration", "", FAULT_EXHAUSTED},
+    {"UnboundLocalError", "", FAULT_OTHER},
+    {"NameError", "name '", FAULT_UNKNOWN_NAME},
+    {"AttributeError", "'NoneType' object", FAULT_NULL},
+    {"AttributeError", "has no attribute", FAULT_NO_MEMBER},
+    {"TypeError", "unexpected keyword argument", FAULT_UNKNOWN_KEYWORD},
+    {"TypeError", "required positional argument", FAULT_MISSING_ARGUMENT},
+    {"TypeError", "required keyword-only argument", FAULT_MISSING_ARGUMENT},
+    {"TypeError", "NoneType", FAULT_NULL},
+    {"TypeError", "not None", FAULT_NULL},
+    {"TypeError", "", FAULT_BAD_TYPE},
+    {"ValueError", "too many values to unpack", FAULT_TOO_MANY_PARTS},
+    {"ValueError", "", FAULT_BAD_VALUE},
+};
+
+static Str first_quoted(const char *text) {
+    Str rest = str_from(text);
+    str_cut(&rest, '\'');
+    return str_cut(&rest, '\'');
+}
+
+Fault python_classify(const Exception *exception) {
+    for (size_t i = 0; i < COUNT(rules); i++) {
+        const char *phrase = strstr(exception->message, rules[i].phrase);
+        if (phrase && exception_is(exception, rules[i].type))
+            return (Fault){rules[i].kind, first_quoted(phrase)};
+    }
+    return (Fault){FAULT_OTHER, str_from("")};
+}

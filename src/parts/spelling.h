@@ -1,0 +1,117 @@
+/* spelling.h: what the templates need from a language: how its exceptions read, how things are written in it, and a
+ * little knowledge of its library. */
+#pragma once
+
+#include "parts/evidence.h"
+
+typedef enum {
+    FAULT_OTHER,
+    FAULT_MISSING_KEY,
+    FAULT_BAD_INDEX,
+    FAULT_ZERO_DIVISOR,
+    FAULT_NULL,
+    FAULT_BAD_TYPE,
+    FAULT_BAD_VALUE,
+    FAULT_TOO_MANY_PARTS, /* to unpack */
+    FAULT_EXHAUSTED,      /* an iterator */
+    FAULT_NO_MEMBER,
+    FAULT_UNKNOWN_NAME,
+    FAULT_MISSING_ARGUMENT,
+    FAULT_UNKNOWN_KEYWORD,
+} FaultKind;
+
+typedef struct {
+    FaultKind kind;
+    Str subject; /* the name or key that the message is about; may be empty */
+} Fault;
+
+/* How loosely an expression holds together, tightest first. */
+typedef enum { BIND_ATOM, BIND_ARITHMETIC, BIND_COMPARE, BIND_NOT, BIND_AND, BIND_OR, BIND_CHOICE, BIND_BARE } Binding;
+
+/* The comments give Python's spelling. */
+typedef enum {
+    FORM_IS_NULL,      /* $1 is None */
+    FORM_NOT_NULL,     /* $1 is not None */
+    FORM_IS_EMPTY,     /* not $1 */
+    FORM_NOT_EMPTY,    /* $1 */
+    FORM_IS_ZERO,      /* $1 == 0 */
+    FORM_NOT_ZERO,     /* $1 != 0 */
+    FORM_HAS_KEY,      /* $2 in $1 */
+    FORM_LACKS_KEY,    /* $2 not in $1 */
+    FORM_HAS_INDEX,    /* len($1) > $2 */
+    FORM_LACKS_INDEX,  /* len($1) <= $2 */
+    FORM_HAS_MEMBER,   /* hasattr($1, "$2") */
+    FORM_LACKS_MEMBER, /* not hasattr($1, "$2") */
+    FORM_IS_TYPE,      /* isinstance($1, $2) */
+    FORM_AND,          /* $1 and $2 */
+    FORM_OR,           /* $1 or $2 */
+    FORM_CHOICE,       /* $2 if $1 else $3 */
+    FORM_OR_DEFAULT,   /* $1 or $2 */
+    FORM_GET,          /* $1.get($2) */
+    FORM_GET_OR,       /* $1.get($2, $3) */
+    FORM_GET_OR_ADD,   /* $1.setdefault($2, $3) */
+    FORM_REMOVE_KEY,   /* $1.pop($2, None) */
+    FORM_UPDATE,       /* $1 = $2 $3 $4 */
+    FORM_MEMBER_OR,    /* getattr($1, "$2", $3) */
+    FORM_FIRST_SLICE,  /* $1[:1] */
+    FORM_LAST_SLICE,   /* $1[-1:] */
+    FORM_SLICE,        /* $1[$2:$3] */
+    FORM_SUCCESSOR,    /* $1 + 1 */
+    FORM_CONVERT,      /* $1($2) */
+    FORM_EACH_TO_TEXT, /* map(str, $1) */
+    FORM_DECODE,       /* $1.decode() */
+    FORM_ENCODE,       /* $1.encode() */
+    FORM_KEYWORD,      /* $1=$2 */
+    FORM_EITHER_TYPE,  /* ($1, $2) */
+    FORM_RETURN,       /* return $1 */
+    FORM_RETURN_NOTHING,
+    FORM_ASSIGN, /* $1 = $2 */
+    FORM_IF,     /* if $1: $2 */
+    FORM_TRY,    /* try: $1 except $2: $3 */
+    FORM_COUNT
+} FormName;
+
+enum { FORM_MOST_HOLES = 4 };
+
+/* In a pattern, a newline starts a line at the statement's indentation and a tab is one more level. */
+typedef struct {
+    const char *pattern;
+    Binding binding;
+    Binding holes[FORM_MOST_HOLES]; /* the loosest that each takes without parentheses */
+} Form;
+
+typedef struct {
+    const char *name;
+    ValueKind kind;
+} NamedKind;
+
+/* An argument that a library function can be given, after its one other, to stop it raising. */
+typedef struct {
+    const char *callee;
+    FaultKind fault;
+    const char *prefix; /* what comes before the value */
+    const char *value;  /* NULL where it stands in for the call's result */
+} OptionalArgument;
+
+/* Each list ends with NULL, or with a zeroed row. */
+typedef struct {
+    Fault (*classify)(const Exception *exception);
+    Form forms[FORM_COUNT];
+    const char *empty[VALUE_KIND_COUNT]; /* each kind's emptiest value, where it has one */
+    const char *types[VALUE_KIND_COUNT];
+    const char *and_operator, *length_function, *lookup_method, *join_method;
+    const char *const *negative_comparisons;
+    const NamedKind *readers;    /* methods, and the kind of value that has them */
+    const NamedKind *mutators;   /* those that change it */
+    const NamedKind *consumers;  /* functions, and the kind that they usually take */
+    const NamedKind *converters; /* methods and functions, and the kind that they give */
+    const OptionalArgument *optional_arguments;
+    const char *const *pure_calls; /* safe to evaluate twice */
+    const char *const *builtins;   /* names that need no import */
+    const char *const *catchable;  /* exceptions that need no import, and that are narrow enough to catch */
+    const char *const *catch_alls; /* those that are not */
+} Spelling;
+
+bool spelling_lists(const char *const *names, Str name);
+/* VALUE_OBJECT if it is not listed. */
+ValueKind spelling_kind(const NamedKind *table, Str name);

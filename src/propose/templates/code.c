@@ -1,0 +1,184 @@
+#include "propose/templates/code.h"
+
+#include "source/lines.h"
+
+static Binding logical_binding(const Site *site, const Node *logical) {
+    const Node *sign = node_child(logical, ROLE_OPERATOR);
+    return sign && str_is(sign->text, site->spelling->and_operator) ? BIND_AND : BIND_OR;
+}
+
+static bool is_bracketed(const Node *node) {
+    const Node *first = node_first(node);
+    return !first || first->span.start > node->span.start;
+}
+
+static Binding binding_of(const Site *site, const Node *node) {
+    switch (node->kind) {
+    case NODE_UNARY:
+    case NODE_BINARY:
+        return BIND_ARITHMETIC;
+    case NODE_COMPARE:
+        return BIND_COMPARE;
+    case NODE_NOT:
+        return BIND_NOT;
+    case NODE_LOGICAL:
+        return logical_binding(site, node);
+    case NODE_CHOICE:
+    case NODE_LAMBDA:
+        return BIND_CHOICE;
+    case NODE_TUPLE:
+        return is_bracketed(node) ? BIND_ATOM : BIND_BARE;
+    case NODE_OTHER:
+    case NODE_YIELD:
+        return BIND_BARE;
+    default:
+        return BIND_ATOM;
+    }
+}
+
+/* The loosest code that can take a node's place without parentheses. */
+static Binding slot_of(const Site *site, const Node *node) {
+    switch (node->parent->kind) {
+    case NODE_INDEX:
+        return node->role == ROLE_VALUE ? BIND_ATOM : BIND_CHOICE;
+    case NODE_MEMBER:
+    case NODE_CALL:
+    case NODE_UNARY:
+    case NODE_BINARY:
+    case NODE_SPREAD:
+    case NODE_OTHER:
+        return BIND_ATOM;
+    case NODE_COMPARE:
+        return BIND_ARITHMETIC;
+    case NODE_NOT:
+        return BIND_NOT;
+    case NODE_LOGICAL:
+        return logical_binding(site, node->parent);
+    case NODE_CHOICE:
+    case NODE_EACH:
+    case NODE_FILTER:
+        return BIND_OR;
+    default:
+        return BIND_CHOICE;
+    }
+}
+
+Code code_of(const Site *site, const Node *node) {
+    return (Code){node->text, binding_of(site, node)};
+}
+
+Code code_atom(Str text) {
+    return (Code){text, BIND_ATOM};
+}
+
+Code code_empty(const Site *site, ValueKind kind) {
+    const char *text = site->spelling->empty[kind];
+    return code_atom(str_from(text ? text : ""));
+}
+
+static void add_code(Buf *out, Code code, Binding loosest) {
+    buf_add_text(out, code.binding > loosest ? "(" : "");
+    buf_add(out, code.text);
+    buf_add_text(out, code.binding > loosest ? ")" : "");
+}
+
+static Str indent_of(const Site *site, const Node *node) {
+    return line_indent(site->source, node->span.start);
+}
+
+/* What a block is indented by, beyond its header; empty if it shares the header's line. */
+static Str step_of(const Site *site, const Node *block) {
+    const Node *first = node_first(block);
+    return first ? str_skip(indent_of(site, first), indent_of(site, block->parent).len) : str_from("");
+}
+
+/* One level of indentation: as around the statement, or else anywhere in the file. */
+static Str indent_step(const Site *site) {
+    const Node *block = node_above(site->statement, NODE_BLOCK);
+    if (!block)
+        block = node_find(site->root, NODE_BLOCK);
+    Str step = step_of(site, block);
+    return step.len ? step : str_from("    ");
+}
+
+Code code_fill(const Site *site, FormName form, const Code holes[FORM_MOST_HOLES]) {
+    const Form *spelling = &site->spelling->forms[form];
+    Buf out = {.arena = site->arena};
+    for (const char *at = spelling->pattern; *at; at++) {
+        if (*at == '$') {
+            int hole = *++at - '1';
+            add_code(&out, holes[hole], spelling->holes[hole]);
+        } else if (*at == '\n') {
+            buf_add_text(&out, line_end_near(site->source, site->statement->span.start));
+            buf_add(&out, indent_of(site, site->statement));
+        } else {
+            buf_add(&out, *at == '\t' ? indent_step(site) : (Str){at, 1});
+        }
+    }
+    return (Code){buf_str(&out), spelling->binding};
+}
+
+bool code_owns_line(const Site *site, const Node *statement) {
+    size_t start = statement->span.start;
+    Str before = str_slice(site->source, line_start(site->source, start), start);
+    return text_without_bom(before).len == indent_of(site, statement).len;
+}
+
+static bool in_string(const Site *site, size_t offset) {
+    const Node *node = node_at(site->root, (Span){offset, offset + 1});
+    return node->kind == NODE_STRING || node_above(node, NODE_STRING);
+}
+
+Code code_indented(const Site *site, Span span) {
+    Buf out = {.arena = site->arena};
+    for (size_t i = span.start; i < span.end; i++) {
+        buf_add_char(&out, site->source.data[i]);
+        if (site->source.data[i] == '\n' && !in_string(site, i))
+            buf_add(&out, indent_step(site));
+    }
+    return code_atom(buf_str(&out));
+}
+
+/* Code inside a string must not use the string's own quotes. */
+static Str requoted(const Site *site, Edit edit) {
+    const Node *string = node_above(node_at(site->root, edit.span), NODE_STRING);
+    if (!string || !str_ends(string->text, "\"") || str_ends(string->text, "\"\"\""))
+        return edit.text;
+    Buf out = {.arena = site->arena};
+    for (size_t i = 0; i < edit.text.len; i++)
+        buf_add_char(&out, (char)(edit.text.data[i] == '"' ? '\'' : edit.text.data[i]));
+    return buf_str(&out);
+}
+
+void propose_edit(const Site *site, Edit edit, double prior, const char *summary) {
+    edit.text = requoted(site, edit);
+    FilePatch part = {.file = site->file, .before = site->source};
+    LIST_PUSH(site->arena, &part.edits, edit);
+    Candidate candidate = {.family = site->family, .summary = summary, .prior = prior * site->weight};
+    LIST_PUSH(site->arena, &candidate.patch, part);
+    LIST_PUSH(site->arena, site->out, candidate);
+}
+
+void propose_replacing(const Site *site, const Node *node, Code code, double prior, const char *summary) {
+    Buf text = {.arena = site->arena};
+    add_code(&text, code, slot_of(site, node));
+    propose_edit(site, (Edit){node->span, buf_str(&text)}, prior, summary);
+}
+
+void propose_appending(const Site *site, const Node *list, Code item, double prior, const char *summary) {
+    const Node *last = node_first(list);
+    while (node_next(last))
+        last = node_next(last);
+    size_t at = last ? last->span.end : list->span.start + 1;
+    Buf text = {.arena = site->arena};
+    buf_add_text(&text, last ? ", " : "");
+    add_code(&text, item, BIND_CHOICE);
+    propose_edit(site, (Edit){{at, at}, buf_str(&text)}, prior, summary);
+}
+
+void propose_guarding(const Site *site, Code condition, Code action, double prior, const char *summary) {
+    if (!code_owns_line(site, site->statement))
+        return;
+    size_t at = site->statement->span.start;
+    propose_edit(site, (Edit){{at, at}, CODE(site, FORM_IF, condition, action).text}, prior, summary);
+}

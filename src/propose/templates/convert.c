@@ -1,0 +1,108 @@
+/* A value of the wrong type, converted to the one that its use calls for. */
+#include "propose/templates/families.h"
+#include "propose/templates/stand_in.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const double PRIOR_CLEAR = 0.7; /* the use shows the type, and nothing is lost on the way */
+static const double PRIOR_PLAUSIBLE = 0.35;
+static const double PRIOR_GUESS = 0.2;
+
+static bool is_number(ValueKind kind) {
+    return kind == VALUE_INT || kind == VALUE_FLOAT;
+}
+
+/* The kind of number that a text spells, or VALUE_OBJECT. */
+static ValueKind spelled_number(const Value *value) {
+    if (value->kind != VALUE_STR || strlen(value->repr) < 3)
+        return VALUE_OBJECT;
+    const char *digits = value->repr + 1;
+    char *end = NULL;
+    strtod(digits, &end);
+    if (end == digits || strlen(end + strspn(end, " ")) != 1)
+        return VALUE_OBJECT;
+    return strpbrk(digits, ".eEnN") ? VALUE_FLOAT : VALUE_INT;
+}
+
+static Code converted(const Site *site, Code code, ValueKind kind) {
+    return CODE(site, FORM_CONVERT, code_atom(str_from(site->spelling->types[kind])), code);
+}
+
+static void convert(const Site *site, const Node *operand, ValueKind kind, double prior) {
+    propose_replacing(site, operand, converted(site, code_of(site, without_parentheses(operand)), kind), prior,
+                      str_format(site->arena, "convert the value to %s", site->spelling->types[kind]));
+}
+
+/* Only for the kind that failed, as a working input has the other. */
+static void convert_if(const Site *site, const Node *operand, ValueKind from, Code conversion, double prior) {
+    if (!site_is_pure(site, operand))
+        return;
+    Code value = code_of(site, operand);
+    Code test = CODE(site, FORM_IS_TYPE, value, code_atom(str_from(site->spelling->types[from])));
+    propose_replacing(site, operand, CODE(site, FORM_CHOICE, test, conversion, value), prior,
+                      str_format(site->arena, "convert the value when it is %s", site->spelling->types[from]));
+}
+
+static void convert_text(const Site *site, const Node *operand, const Value *value, ValueKind wanted) {
+    ValueKind number = spelled_number(value);
+    Code text = code_of(site, operand);
+    if (wanted == VALUE_BYTES) {
+        convert_if(site, operand, VALUE_STR, CODE(site, FORM_ENCODE, text), PRIOR_CLEAR);
+    } else if (number != VALUE_OBJECT && (is_number(wanted) || wanted == VALUE_OBJECT)) {
+        double prior = is_number(wanted) ? PRIOR_CLEAR : PRIOR_PLAUSIBLE;
+        convert(site, operand, number, prior);
+        convert_if(site, operand, VALUE_STR, converted(site, text, number), prior);
+    }
+}
+
+static void convert_operand(const Site *site, const Node *operand, const Value *value) {
+    ValueKind wanted = operand->role == ROLE_INDEX ? VALUE_INT : stand_in_kind(site, operand);
+    bool sequence = wanted == VALUE_LIST || wanted == VALUE_TUPLE;
+    if (value->kind == VALUE_STR)
+        convert_text(site, operand, value, wanted);
+    else if (value->kind == VALUE_BYTES)
+        convert_if(site, operand, VALUE_BYTES, CODE(site, FORM_DECODE, code_of(site, operand)), PRIOR_CLEAR);
+    else if (value->kind == VALUE_FLOAT && wanted == VALUE_INT)
+        convert(site, operand, VALUE_INT, str_ends(str_from(value->repr), ".0") ? PRIOR_CLEAR : PRIOR_PLAUSIBLE);
+    else if (value->kind == VALUE_LIST && operand->role == ROLE_INDEX)
+        convert(site, operand, VALUE_TUPLE, PRIOR_PLAUSIBLE);
+    else if (wanted == VALUE_STR && value->length < 0)
+        convert(site, operand, VALUE_STR, is_number(value->kind) ? PRIOR_CLEAR : PRIOR_PLAUSIBLE);
+    else if (sequence && wanted != value->kind && !is_number(value->kind))
+        convert(site, operand, wanted, PRIOR_PLAUSIBLE);
+    else if (operand->role == ROLE_VALUE && site->focus->kind == NODE_INDEX && !is_number(value->kind))
+        convert(site, operand, VALUE_LIST, PRIOR_PLAUSIBLE);
+    else if (wanted == VALUE_OBJECT && site->focus->kind == NODE_CALL && value->length < 0)
+        convert(site, operand, VALUE_STR, PRIOR_GUESS);
+}
+
+/* int("3.0") */
+static void convert_in_two_steps(const Site *site, const Node *argument) {
+    const Value *value = site_value(site, argument);
+    if (!value || spelled_number(value) != VALUE_FLOAT ||
+        !str_is(call_name(site->focus), site->spelling->types[VALUE_INT]))
+        return;
+    bool whole = str_ends(str_slice(str_from(value->repr), 0, strlen(value->repr) - 1), ".0");
+    convert(site, argument, VALUE_FLOAT, whole ? PRIOR_CLEAR : PRIOR_GUESS);
+}
+
+void family_convert(const Site *site) {
+    FaultKind fault = site->fault.kind;
+    Nodes operands = site_operands(site, site->focus);
+    if (fault == FAULT_BAD_VALUE && operands.count == 1)
+        convert_in_two_steps(site, operands.items[0]);
+    if (fault != FAULT_BAD_TYPE && fault != FAULT_NO_MEMBER)
+        return;
+    if (fault == FAULT_BAD_TYPE && operands.count == 1 && str_is(call_name(site->focus), site->spelling->join_method)) {
+        propose_replacing(site, operands.items[0], CODE(site, FORM_EACH_TO_TEXT, code_of(site, operands.items[0])),
+                          PRIOR_CLEAR, "convert each item to text");
+        return;
+    }
+    for (size_t i = 0; i < operands.count; i++) {
+        const Node *operand = operands.items[i];
+        const Value *value = site_value(site, operand);
+        if (value && value->kind != VALUE_NONE && !is_literal(operand) && !site_is_written(site, operand))
+            convert_operand(site, operand, value);
+    }
+}

@@ -1,0 +1,20 @@
+/* hazard.h: the conditions under which the site's operation raises, for the guards to test. */
+#pragma once
+
+#include "propose/templates/code.h"
+
+typedef struct {
+    Code safe, unsafe;   /* each is the other's negation, and has no effect */
+    const Node *subject; /* the value at fault */
+    const char *what;    /* for a summary, as "a missing key" */
+} Hazard;
+typedef LIST(Hazard) Hazards;
+
+Hazards hazards_at(const Site *site);
+
+/* The operands that were null, or that may have been where no values are known. */
+Nodes hazard_null_operands(const Site *site);
+
+/* Whether the hazard's test can be made before `region`, which holds the focus: it uses no name bound in between,
+ * and the focus is not behind another test. */
+bool hazard_reaches(const Site *site, const Node *region);

@@ -1,0 +1,27 @@
+/* A null where an empty value would do: `for x in (items or [])`. */
+#include "propose/templates/families.h"
+#include "propose/templates/hazard.h"
+#include "propose/templates/stand_in.h"
+
+static const double PRIOR_COLLECTION = 0.8; /* no items at all is what a missing collection nearly always means */
+static const double PRIOR_SCALAR = 0.6;
+
+void family_or_default(const Site *site) {
+    Nodes operands = hazard_null_operands(site);
+    for (size_t i = 0; i < operands.count; i++) {
+        const Node *operand = operands.items[i];
+        if (site_is_written(site, operand))
+            continue;
+        ValueKind kind = stand_in_kind(site, operand);
+        double prior = kind == VALUE_LIST || kind == VALUE_DICT ? PRIOR_COLLECTION : PRIOR_SCALAR;
+        StandIns stand_ins = stand_ins_for(site, operand);
+        for (size_t j = 0; j < stand_ins.count; j++) {
+            const StandIn *other = &stand_ins.items[j];
+            if (stand_in_is_null(site, other))
+                continue;
+            propose_replacing(site, operand, CODE(site, FORM_OR_DEFAULT, code_of(site, operand), other->code),
+                              prior * other->fit,
+                              str_format(site->arena, "treat a missing value as %.*s", STR_ARGS(other->code.text)));
+        }
+    }
+}

@@ -1,0 +1,185 @@
+#include "propose/templates/site.h"
+
+const Node *with_parentheses(const Node *node) {
+    while (node_is(node->parent, NODE_GROUP))
+        node = node->parent;
+    return node;
+}
+
+const Node *without_parentheses(const Node *node) {
+    while (node_is(node, NODE_GROUP) && node_first(node))
+        node = node_first(node);
+    return node;
+}
+
+Str call_name(const Node *call) {
+    const Node *callee = node_child(call, ROLE_CALLEE);
+    if (node_is(callee, NODE_MEMBER))
+        callee = node_child(callee, ROLE_NAME);
+    return node_is(callee, NODE_NAME) ? callee->text : str_from("");
+}
+
+const Node *sole_index(const Node *node) {
+    const Node *index = node_is(node, NODE_INDEX) ? node_child(node, ROLE_INDEX) : NULL;
+    return node_is(index, NODE_SLICE) || node_next(index) ? NULL : index;
+}
+
+bool is_literal(const Node *node) {
+    return node && !node_find(node, NODE_NAME) && !node_find(node, NODE_YIELD);
+}
+
+const Value *site_value(const Site *site, const Node *node) {
+    const Frame *frame = site->frame;
+    node = without_parentheses(node);
+    if (!frame || !node)
+        return NULL;
+    for (size_t i = 0; i < frame->observations.count; i++) {
+        const Observation *seen = &frame->observations.items[i];
+        if (seen->span.start == node->span.start && seen->span.end == node->span.end)
+            return seen->raises ? NULL : &seen->value;
+    }
+    for (size_t i = 0; node->kind == NODE_NAME && i < frame->locals.count; i++)
+        if (str_is(node->text, frame->locals.items[i].name))
+            return &frame->locals.items[i].value;
+    return NULL;
+}
+
+static ValueKind kind_by_syntax(const Site *site, const Node *node) {
+    static const struct {
+        NodeKind node;
+        ValueKind value;
+    } kinds[] = {
+        {NODE_NULL, VALUE_NONE},  {NODE_BOOL, VALUE_BOOL},  {NODE_COMPARE, VALUE_BOOL}, {NODE_NOT, VALUE_BOOL},
+        {NODE_NUMBER, VALUE_INT}, {NODE_STRING, VALUE_STR}, {NODE_LIST, VALUE_LIST},    {NODE_TUPLE, VALUE_TUPLE},
+        {NODE_SET, VALUE_SET},    {NODE_DICT, VALUE_DICT},
+    };
+    for (size_t i = 0; i < COUNT(kinds); i++)
+        if (node->kind == kinds[i].node)
+            return kinds[i].value;
+    if (node->kind == NODE_COMPREHENSION && str_starts(node->text, "["))
+        return VALUE_LIST;
+    const Node *sign = node->kind == NODE_BINARY ? node_child(node, ROLE_OPERATOR) : NULL;
+    if (sign && str_is(sign->text, "/"))
+        return VALUE_FLOAT;
+    if (sign && (str_is(sign->text, "//") || str_is(sign->text, "-") || str_is(sign->text, "*")))
+        return VALUE_INT;
+    return spelling_kind(site->spelling->converters, call_name(node));
+}
+
+ValueKind site_kind(const Site *site, const Node *node) {
+    const Value *value = site_value(site, node);
+    if (value)
+        return value->kind;
+    return node ? kind_by_syntax(site, without_parentheses(node)) : VALUE_OBJECT;
+}
+
+static Nodes arguments_of(const Site *site, const Node *call) {
+    Nodes values = {0};
+    const Node *arguments = node_child(call, ROLE_ARGUMENTS);
+    for (const Node *each = node_first(arguments); each && arguments->kind == NODE_ARGUMENTS; each = node_next(each)) {
+        const Node *value = each->kind == NODE_KEYWORD ? node_child(each, ROLE_VALUE) : each;
+        if (each->kind == NODE_SPREAD)
+            value = node_first(each);
+        if (value)
+            LIST_PUSH(site->arena, &values, value);
+    }
+    return values;
+}
+
+Nodes site_operands(const Site *site, const Node *operation) {
+    if (operation->kind == NODE_CALL)
+        return arguments_of(site, operation);
+    bool only_right = operation->kind == NODE_EACH || operation->kind == NODE_ASSIGN;
+    Nodes operands = {0};
+    for (const Node *child = node_first(operation); child; child = node_next(child)) {
+        bool is_operand = child->role != ROLE_OPERATOR && child->role != ROLE_NAME && child->kind != NODE_SLICE;
+        if (only_right ? child->role == ROLE_RIGHT : is_operand)
+            LIST_PUSH(site->arena, &operands, child);
+    }
+    return operands;
+}
+
+Nodes site_parameters(const Site *site, const Node *function) {
+    Nodes names = {0};
+    for (const Node *each = node_first(node_child(function, ROLE_PARAMETERS)); each; each = node_next(each)) {
+        const Node *name = each->kind == NODE_PARAMETER ? node_first(each) : each;
+        if (node_is(name, NODE_NAME))
+            LIST_PUSH(site->arena, &names, name);
+    }
+    return names;
+}
+
+const Node *site_parameter(const Site *site, const Node *node) {
+    Nodes names = site_parameters(site, site->function);
+    for (size_t i = 0; node && i < names.count; i++)
+        if (str_equal(names.items[i]->text, node->text))
+            return names.items[i];
+    return NULL;
+}
+
+bool site_is_pure(const Site *site, const Node *node) {
+    for (const Node *inner = node; inner < node_end(node); inner++) {
+        if (inner->kind == NODE_CALL && !spelling_lists(site->spelling->pure_calls, call_name(inner)))
+            return false;
+        bool unknown = inner->kind == NODE_OTHER && inner->size > 1 && !node_is(inner->parent, NODE_STRING);
+        if (unknown || inner->kind == NODE_YIELD || inner->kind == NODE_COMPREHENSION)
+            return false;
+    }
+    return true;
+}
+
+static bool is_target(const Node *node) {
+    while (node_is(node->parent, NODE_TUPLE) || node_is(node->parent, NODE_LIST) || node_is(node->parent, NODE_GROUP))
+        node = node->parent;
+    const Node *parent = node->parent;
+    bool binds = node_is(parent, NODE_ASSIGN) || node_is(parent, NODE_UPDATE) || node_is(parent, NODE_EACH);
+    return (binds && node->role == ROLE_LEFT) || node_is(parent, NODE_DELETE);
+}
+
+bool site_is_written(const Site *site, const Node *node) {
+    for (node = with_parentheses(node); !is_target(node); node = with_parentheses(node->parent)) {
+        const Node *parent = node->parent;
+        if (node->role != ROLE_VALUE || !(node_is(parent, NODE_MEMBER) || node_is(parent, NODE_INDEX)))
+            return false;
+        if (parent->role == ROLE_CALLEE && spelling_kind(site->spelling->mutators, call_name(parent->parent)))
+            return true;
+    }
+    return true;
+}
+
+bool site_is_tested(const Node *node) {
+    node = with_parentheses(node);
+    if (node_is(node->parent, NODE_LOGICAL))
+        return node->role == ROLE_LEFT || site_is_tested(node->parent);
+    return node->role == ROLE_CONDITION || node_is(node->parent, NODE_NOT);
+}
+
+Str site_type_name(const Site *site, const char *type) {
+    if (spelling_lists(site->spelling->builtins, str_from(type)))
+        return str_from(type);
+    Str bare = str_from("");
+    for (const Node *node = site->root; node < node_end(site->root); node++) {
+        if (node->kind != NODE_NAME || !str_is(node->text, type))
+            continue;
+        /* `datetime.datetime` is the class where `datetime` is the module, so a qualified use wins. */
+        if (node->role == ROLE_NAME && node_is(node->parent, NODE_MEMBER) && site_is_pure(site, node->parent))
+            return node->parent->text;
+        bare = node->text;
+    }
+    return bare;
+}
+
+Str site_catchable(const Site *site) {
+    const Exception *exception = site->evidence->exception;
+    for (size_t i = 0; i <= exception->bases.count; i++) {
+        const char *type = i == 0 ? exception->type : exception->bases.items[i - 1];
+        if (spelling_lists(site->spelling->catch_alls, str_from(type)))
+            break;
+        Str name = str_from(type);
+        if (!spelling_lists(site->spelling->catchable, name))
+            name = site_type_name(site, type);
+        if (name.len)
+            return name;
+    }
+    return str_from("");
+}

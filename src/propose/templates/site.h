@@ -1,0 +1,59 @@
+/* site.h: one place where a template may apply, and the questions that templates ask about it. */
+#pragma once
+
+#include "parts/candidate.h"
+#include "parts/spelling.h"
+#include "source/tree.h"
+
+typedef struct {
+    Arena *arena;
+    const Spelling *spelling;
+    const Evidence *evidence;
+    Fault fault;
+    const Frame *frame; /* or NULL */
+
+    const char *file;
+    Str source;
+    const Node *root;
+    const Node *focus;     /* the operation that raised */
+    const Node *statement; /* that holds it */
+    const Node *function;  /* that holds it; NULL in a lambda, a class's body or the module's */
+
+    const char *family;
+    double weight; /* scales the priors of what is proposed here */
+    Candidates *out;
+} Site;
+
+/* What a node gave at the crash, or NULL if that is not known. */
+const Value *site_value(const Site *site, const Node *node);
+/* The kind of that value, or else what the syntax shows; VALUE_OBJECT if neither says. */
+ValueKind site_kind(const Site *site, const Node *node);
+
+/* What an operation works on: a call's arguments, an operator's sides, what is indexed or iterated. */
+Nodes site_operands(const Site *site, const Node *operation);
+/* The names of the function's parameters. */
+Nodes site_parameters(const Site *site, const Node *function);
+/* The parameter of the enclosing function that `node` names, or NULL. */
+const Node *site_parameter(const Site *site, const Node *node);
+
+/* Whether evaluating it once more changes nothing. */
+bool site_is_pure(const Site *site, const Node *node);
+/* Whether what it gives is assigned to, deleted or changed in place, so that a stand-in would lose the change. */
+bool site_is_written(const Site *site, const Node *node);
+/* Whether only its truth is used. */
+bool site_is_tested(const Node *node);
+
+/* How this file can name a type: it is built in, or the file names it already. Empty if it cannot. */
+Str site_type_name(const Site *site, const char *type);
+/* How to name the exception, or its nearest base, in a catch. Empty if only a catch-all would do. */
+Str site_catchable(const Site *site);
+
+/* The last name in what a call calls: `f` in `a.b.f(x)`. Empty if it is not a call. */
+Str call_name(const Node *call);
+/* The outermost parentheses around a node, or the node. */
+const Node *with_parentheses(const Node *node);
+const Node *without_parentheses(const Node *node);
+/* The one index of `a[i]`; NULL for a slice, several indexes, or another kind of node. */
+const Node *sole_index(const Node *node);
+/* Whether it is spelled out in full, with no name or call in it. */
+bool is_literal(const Node *node);

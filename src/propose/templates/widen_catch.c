@@ -1,0 +1,53 @@
+/* A handler that was written for this kind of failure, but names one exception too few. */
+#include "propose/templates/code.h"
+#include "propose/templates/families.h"
+
+static const double PRIOR = 0.8;
+static const double PRIOR_OUTER = 0.3; /* a try that is further out, or that covers much else, says less */
+enum { SHORT_BODY_STATEMENTS = 3 };
+
+static size_t count_children(const Node *node, NodeKind kind) {
+    size_t count = 0;
+    for (const Node *child = node_first(node); child; child = node_next(child))
+        count += kind == NODE_OTHER || child->kind == kind;
+    return count;
+}
+
+/* A handler that only moves on to the loop's next item would drop this one without a word. */
+static bool drops_item(const Node *handler) {
+    const Node *action = node_first(node_find(handler, NODE_BLOCK));
+    if (node_is(action, NODE_CONTINUE))
+        return true;
+    const Node *attempt = handler->parent;
+    const Node *owner = attempt->parent->parent;
+    bool ends_loop = !node_next(attempt) && (node_is(owner, NODE_EACH) || node_is(owner, NODE_WHILE));
+    return node_is(action, NODE_NOTHING) && ends_loop && !node_find(node_child(attempt, ROLE_BODY), NODE_RETURN);
+}
+
+static void widen(const Site *site, const Node *handler, Str type, double prior) {
+    const Node *caught = node_child(handler, ROLE_VALUE);
+    if (node_is(caught, NODE_ALIAS))
+        caught = node_first(caught);
+    if (!caught || drops_item(handler))
+        return;
+    const char *summary = str_format(site->arena, "handle %.*s like %.*s", STR_ARGS(type), STR_ARGS(caught->text));
+    if (caught->kind == NODE_TUPLE) {
+        propose_appending(site, caught, code_atom(type), prior, summary);
+    } else {
+        Code both = CODE(site, FORM_EITHER_TYPE, code_of(site, without_parentheses(caught)), code_atom(type));
+        propose_replacing(site, caught, both, prior, summary);
+    }
+}
+
+void family_widen_catch(const Site *site) {
+    Str type = site_catchable(site);
+    bool nearest = true;
+    for (const Node *body = site->statement; type.len && body->parent && body != site->function; body = body->parent) {
+        if (body->role != ROLE_BODY || body->parent->kind != NODE_TRY)
+            continue;
+        bool close = nearest && count_children(body, NODE_OTHER) <= SHORT_BODY_STATEMENTS;
+        for (const Node *handler = node_next(body); node_is(handler, NODE_CATCH); handler = node_next(handler))
+            widen(site, handler, type, close ? PRIOR : PRIOR_OUTER);
+        nearest = nearest && count_children(body->parent, NODE_CATCH) == 0;
+    }
+}

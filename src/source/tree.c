@@ -1,0 +1,142 @@
+#include "source/tree.h"
+
+#include <string.h>
+#include <tree_sitter/api.h>
+
+typedef struct {
+    const Grammar *grammar;
+    Str source;
+    Node *nodes;
+    size_t count;
+    Node *last; /* the node added last */
+} Builder;
+
+static NodeKind kind_of(const Grammar *grammar, TSNode node) {
+    if (ts_node_is_error(node) || ts_node_is_missing(node))
+        return NODE_ERROR;
+    const char *type = ts_node_type(node);
+    for (const KindRule *rule = grammar->kinds; rule->type && ts_node_is_named(node); rule++)
+        if (strcmp(rule->type, type) == 0)
+            return rule->kind;
+    return NODE_OTHER;
+}
+
+static Role role_of(const Grammar *grammar, const char *field) {
+    for (const RoleRule *rule = grammar->roles; field && rule->field; rule++)
+        if (strcmp(rule->field, field) == 0)
+            return rule->role;
+    return ROLE_NONE;
+}
+
+/* Adds the cursor's node, unless it is punctuation or a comment. */
+static bool add_node(Builder *builder, const TSTreeCursor *cursor, Node *parent) {
+    TSNode node = ts_tree_cursor_current_node(cursor);
+    NodeKind kind = kind_of(builder->grammar, node);
+    Role role = role_of(builder->grammar, ts_tree_cursor_current_field_name(cursor));
+    bool meaningful = ts_node_is_named(node) ? !ts_node_is_extra(node) : role == ROLE_OPERATOR;
+    if (parent && !meaningful && kind != NODE_ERROR)
+        return false;
+    Span span = {ts_node_start_byte(node), ts_node_end_byte(node)};
+    builder->last = &builder->nodes[builder->count++];
+    *builder->last = (Node){kind, role, span, str_slice(builder->source, span.start, span.end), parent, 1};
+    return true;
+}
+
+/* A loop and not recursion: generated code can nest very deeply. */
+static void add_all(Builder *builder, TSTreeCursor *cursor) {
+    Node *parent = NULL;
+    for (;;) {
+        if (add_node(builder, cursor, parent) && ts_tree_cursor_goto_first_child(cursor)) {
+            parent = builder->last;
+            continue;
+        }
+        while (!ts_tree_cursor_goto_next_sibling(cursor)) {
+            if (!parent)
+                return;
+            ts_tree_cursor_goto_parent(cursor);
+            parent->size = (size_t)(builder->nodes + builder->count - parent);
+            parent = parent->parent;
+        }
+    }
+}
+
+static void assign_places(const Grammar *grammar, Node *node) {
+    for (const PlaceRule *rule = grammar->places; rule->role != ROLE_NONE; rule++) {
+        size_t position = 0;
+        for (Node *child = node + 1; node->kind == rule->parent && child < node_end(node); child += child->size)
+            if (position++ == rule->position)
+                child->role = rule->role;
+    }
+}
+
+const Node *tree_parse(Arena *arena, const Grammar *grammar, Str source) {
+    TSParser *parser = ts_parser_new();
+    ts_parser_set_language(parser, grammar->language());
+    TSTree *tree = ts_parser_parse_string(parser, NULL, source.data, (uint32_t)source.len);
+    TSNode root = ts_tree_root_node(tree);
+    TSTreeCursor cursor = ts_tree_cursor_new(root);
+
+    Builder builder = {grammar, source, ARENA_NEW(arena, Node, ts_node_descendant_count(root)), 0, NULL};
+    add_all(&builder, &cursor);
+    for (size_t i = 0; i < builder.count; i++)
+        assign_places(grammar, &builder.nodes[i]);
+
+    ts_tree_cursor_delete(&cursor);
+    ts_tree_delete(tree);
+    ts_parser_delete(parser);
+    return builder.nodes;
+}
+
+const Node *node_end(const Node *node) {
+    return node + node->size;
+}
+
+const Node *node_first(const Node *node) {
+    return node && node->size > 1 ? node + 1 : NULL;
+}
+
+const Node *node_next(const Node *node) {
+    return node && node->parent && node_end(node) < node_end(node->parent) ? node_end(node) : NULL;
+}
+
+const Node *node_child(const Node *node, Role role) {
+    const Node *child = node_first(node);
+    while (child && child->role != role)
+        child = node_next(child);
+    return child;
+}
+
+const Node *node_above(const Node *node, NodeKind kind) {
+    const Node *above = node ? node->parent : NULL;
+    while (above && above->kind != kind)
+        above = above->parent;
+    return above;
+}
+
+const Node *node_find(const Node *node, NodeKind kind) {
+    for (const Node *inner = node; node && inner < node_end(node); inner++)
+        if (inner->kind == kind)
+            return inner;
+    return NULL;
+}
+
+bool node_is(const Node *node, NodeKind kind) {
+    return node && node->kind == kind;
+}
+
+bool node_within(const Node *node, const Node *ancestor) {
+    return node && ancestor && ancestor <= node && node < node_end(ancestor);
+}
+
+const Node *node_at(const Node *root, Span span) {
+    const Node *deepest = root;
+    for (const Node *child = node_first(root); child;) {
+        if (span_contains(child->span, span)) {
+            deepest = child;
+            child = node_first(child);
+        } else {
+            child = node_next(child);
+        }
+    }
+    return deepest;
+}

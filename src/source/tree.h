@@ -1,0 +1,133 @@
+/* tree.h: one syntax tree for all languages. A language's Grammar maps tree-sitter's nodes onto common kinds and
+ * roles; punctuation and comments are left out. */
+#pragma once
+
+#include "source/edit.h"
+
+typedef enum {
+    NODE_OTHER,
+    NODE_ERROR,
+    NODE_FILE,
+    NODE_BLOCK,
+    NODE_CLASS,
+    NODE_FUNCTION,  /* NAME, PARAMETERS, TYPE, BODY */
+    NODE_LAMBDA,    /* PARAMETERS, BODY */
+    NODE_PARAMETER, /* one with a type or a default VALUE; its name is its first child */
+
+    NODE_STATEMENT, /* an expression or assignment on its own */
+    NODE_RETURN,
+    NODE_THROW,
+    NODE_DELETE,
+    NODE_CONTINUE,
+    NODE_NOTHING, /* a statement that does nothing */
+    NODE_IF,      /* CONDITION, BODY, any ALTERNATIVE */
+    NODE_WHILE,   /* CONDITION, BODY */
+    NODE_EACH,    /* LEFT takes each item of RIGHT: a loop, or a comprehension's clause */
+    NODE_TRY,     /* BODY, then its catches */
+    NODE_CATCH,   /* VALUE is what it catches */
+    NODE_ALIAS,   /* its first child, under another name */
+    NODE_ASSIGN,  /* LEFT, RIGHT */
+    NODE_UPDATE,  /* LEFT, OPERATOR, RIGHT, as in `+=` */
+
+    NODE_NAME,
+    NODE_MEMBER, /* VALUE, NAME */
+    NODE_INDEX,  /* VALUE, INDEX */
+    NODE_SLICE,  /* a range, as an INDEX */
+    NODE_CALL,   /* CALLEE, ARGUMENTS */
+    NODE_ARGUMENTS,
+    NODE_KEYWORD, /* an argument: NAME, VALUE */
+    NODE_SPREAD,  /* its child's items, as arguments or elements */
+    NODE_UNARY,   /* VALUE */
+    NODE_BINARY,  /* LEFT, OPERATOR, RIGHT */
+    NODE_COMPARE, /* operands with an OPERATOR between each pair */
+    NODE_NOT,     /* VALUE */
+    NODE_LOGICAL, /* LEFT, OPERATOR, RIGHT */
+    NODE_CHOICE,  /* a conditional expression, with a CONDITION */
+    NODE_GROUP,   /* parentheses */
+    NODE_YIELD,
+    NODE_COMPREHENSION,
+    NODE_FILTER, /* a comprehension's CONDITION */
+    NODE_PAIR,   /* a key and its value */
+    NODE_HOLE,   /* an expression inside a string */
+
+    NODE_NULL,
+    NODE_BOOL,
+    NODE_NUMBER,
+    NODE_STRING,
+    NODE_LIST,
+    NODE_TUPLE,
+    NODE_SET,
+    NODE_DICT,
+} NodeKind;
+
+/* What a node is to its parent. */
+typedef enum {
+    ROLE_NONE,
+    ROLE_NAME,
+    ROLE_VALUE,
+    ROLE_INDEX,
+    ROLE_CALLEE,
+    ROLE_ARGUMENTS,
+    ROLE_LEFT,
+    ROLE_OPERATOR,
+    ROLE_RIGHT,
+    ROLE_CONDITION,
+    ROLE_BODY,
+    ROLE_ALTERNATIVE,
+    ROLE_PARAMETERS,
+    ROLE_TYPE,
+} Role;
+
+/* A tree is one array in source order, parents first, so a node's descendants are the nodes up to node_end. */
+typedef struct Node Node;
+struct Node {
+    NodeKind kind;
+    Role role;
+    Span span;
+    Str text;
+    Node *parent; /* NULL for the root */
+    size_t size;  /* itself and its descendants */
+};
+typedef LIST(const Node *) Nodes;
+
+typedef struct {
+    const char *type;
+    NodeKind kind;
+} KindRule;
+
+typedef struct {
+    const char *field;
+    Role role;
+} RoleRule;
+
+/* For a child that tree-sitter gives no field. */
+typedef struct {
+    NodeKind parent;
+    size_t position;
+    Role role;
+} PlaceRule;
+
+/* Each table ends with a zeroed row. */
+typedef struct {
+    const struct TSLanguage *(*language)(void);
+    const KindRule *kinds;
+    const RoleRule *roles;
+    const PlaceRule *places;
+} Grammar;
+
+/* The root, which borrows `source`. It never fails: bad syntax becomes error nodes. */
+const Node *tree_parse(Arena *arena, const Grammar *grammar, Str source);
+
+const Node *node_end(const Node *node);
+/* These give NULL where there is no such node, and when they are given NULL. */
+const Node *node_first(const Node *node);
+const Node *node_next(const Node *node);
+const Node *node_child(const Node *node, Role role);
+const Node *node_above(const Node *node, NodeKind kind);
+/* The node itself or its first descendant of that kind. */
+const Node *node_find(const Node *node, NodeKind kind);
+
+bool node_is(const Node *node, NodeKind kind);
+bool node_within(const Node *node, const Node *ancestor);
+/* The deepest node that covers a span, or the root. */
+const Node *node_at(const Node *root, Span span);
