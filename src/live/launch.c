@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "propose/given.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -34,7 +33,7 @@ bool launch_add_candidate(Arena *arena, Settings *settings, const char *folder, 
             return error_wrap(err, "--candidate");
     }
     Patch patch;
-    if (!given_load(arena, &settings->project, &given, &patch, err))
+    if (!given_diff_load(arena, &settings->project, &given, &patch, err))
         return error_wrap(err, "the candidate '%s' does not apply", name);
     LIST_PUSH(arena, &settings->given, given);
     return true;

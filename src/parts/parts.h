@@ -3,19 +3,11 @@
 
 #include "parts/candidate.h"
 #include "parts/evidence.h"
+#include "parts/given_diff.h"
 #include "parts/language.h"
 #include "source/project.h"
 
 #include <stdint.h>
-
-/* A diff that the user supplied. */
-typedef struct {
-    const char *name;   /* as the user wrote it */
-    const char *path;   /* where to read it; NULL if it could be read only once */
-    Str text;           /* what it held, if `path` is NULL */
-    const char *folder; /* where the user was */
-} GivenDiff;
-typedef LIST(GivenDiff) GivenDiffs;
 
 /* One failure to repair. */
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 
+#include <ctype.h>
 #include <endian.h>
 #include <errno.h>
 #include <poll.h>
@@ -10,7 +11,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { PROTOCOL_VERSION = 1, MAX_MESSAGE_BYTES = 64 << 20 };
+enum { PROTOCOL_VERSION = 1, MAX_MESSAGE_BYTES = 64 << 20, ESCAPE_BYTES = 6 };
 
 static bool wait_for(int fd, short events, int64_t deadline, Error *err) {
     struct pollfd watched = {.fd = fd, .events = events};
@@ -68,7 +69,31 @@ bool channel_send(int fd, const char *type, json_t *fields, int64_t deadline, Er
     return ok;
 }
 
-static json_t *parse(const char *body, size_t len, Error *err) {
+/* The surrogate half that a \uXXXX escape at `at` spells: 1 for high, 2 for low, 0 for anything else. */
+static int surrogate_half(const char *at, const char *end) {
+    if (end - at < ESCAPE_BYTES || at[0] != '\\' || at[1] != 'u' || tolower((unsigned char)at[2]) != 'd')
+        return 0;
+    int digit = tolower((unsigned char)at[3]);
+    return (digit >= '8') + (digit >= 'c');
+}
+
+/* A Python string may hold half of a surrogate pair, for a byte that it could not decode. jansson would refuse the
+ * whole message for it. */
+static void replace_lone_surrogates(char *at, const char *end) {
+    while (at < end) {
+        int half = surrogate_half(at, end);
+        if (half == 1 && surrogate_half(at + ESCAPE_BYTES, end) == 2) {
+            at += 2 * ESCAPE_BYTES;
+            continue;
+        }
+        for (int i = 2; half && i < ESCAPE_BYTES; i++)
+            at[i] = "\\ufffd"[i];
+        at += *at == '\\' && at + 1 < end ? 2 : 1;
+    }
+}
+
+static json_t *parse(char *body, size_t len, Error *err) {
+    replace_lone_surrogates(body, body + len);
     json_error_t syntax;
     json_t *message = json_loadb(body, len, JSON_ALLOW_NUL, &syntax);
     if (!message)

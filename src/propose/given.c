@@ -1,15 +1,6 @@
 #include "propose/given.h"
 
-#include "base/file.h"
-#include "source/diff_import.h"
 #include "source/merge.h"
-
-bool given_load(Arena *arena, const Project *project, const GivenDiff *given, Patch *out, Error *err) {
-    Str text = given->text;
-    if (given->path && !file_read(arena, given->path, &text, err))
-        return false;
-    return diff_import(arena, project, given->folder, text, out, err);
-}
 
 /* What is left to do of a patch on the files on disk, given what the program has taken already. */
 static bool rebase(Arena *arena, const Project *project, const Patch *patch, Patch *out, Error *err) {
@@ -32,7 +23,7 @@ static bool propose(Arena *arena, const Task *task, const Suspects *suspects, Ca
         const GivenDiff *given = &task->given.items[i];
         Candidate candidate = {.family = "given", .summary = given->name, .prior = 1, .vouched = true};
         Patch on_disk;
-        if (!given_load(arena, task->project, given, &on_disk, err) ||
+        if (!given_diff_load(arena, task->project, given, &on_disk, err) ||
             !rebase(arena, task->project, &on_disk, &candidate.patch, err))
             LIST_PUSH(arena, task->notes, str_format(arena, "passed over '%s': %s", given->name, err->text));
         else if (candidate.patch.count)

@@ -32,11 +32,16 @@ static bool is_insertion(const Edit *edit) {
     return edit->span.start == edit->span.end;
 }
 
-/* An insertion belongs with the lines on either side, so it is not clear of an edit that it touches. */
-static bool clear_before(const Edit *first, const Edit *second) {
-    if (is_insertion(first) || is_insertion(second))
-        return first->span.end < second->span.start;
-    return first->span.end <= second->span.start;
+/* Whether two edits that meet end to end can both be made. Lines that they insert depend on the lines around them,
+ * which we must not have rewritten; lines that we insert are in nobody's way, unless they bring the same ones. */
+static bool may_touch(const Edit *ours, const Edit *theirs) {
+    if (is_insertion(theirs))
+        return false;
+    return !is_insertion(ours) || !str_contains(theirs->text, ours->text);
+}
+
+static bool precedes(const Edit *first, const Edit *second, bool touching) {
+    return first->span.end < second->span.start || (touching && first->span.end == second->span.start);
 }
 
 /* Whether `whole` makes the change `part`, perhaps with more lines before or after. */
@@ -74,10 +79,10 @@ bool merge_texts(Arena *arena, Str base, Str ours, Str theirs, Str *out, Error *
     while (i < left.count && j < right.count) {
         const Edit *our = &left.items[i].edit;
         const Edit *their = &right.items[j].edit;
-        if (clear_before(our, their)) {
+        if (precedes(our, their, may_touch(our, their))) {
             LIST_PUSH(arena, &merged, *our);
             i++;
-        } else if (clear_before(their, our)) {
+        } else if (precedes(their, our, may_touch(our, their))) {
             LIST_PUSH(arena, &merged, *their);
             j++;
         } else if (combine(arena, our, their, &merged)) {
