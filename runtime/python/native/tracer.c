@@ -63,9 +63,10 @@ int tracer_event(PyObject *object, PyObject *frame, int event, PyObject *argumen
     if (chained)
         return chained(object, frame, event, argument);
     if (event != TRACE_EXCEPTION && !step_is_pending() && !is_profiled(PyThreadState_Get())) {
-        /* A profiler has stopped and left the flag set. */
+        /* A profiler has stopped and left the flag set. Before 3.11 the next call arms the thread again. */
         disarm();
-        Py_AddPendingCall(arm_every_thread, NULL);
+        if (layout->family == FAMILY_TRACED)
+            Py_AddPendingCall(arm_every_thread, NULL);
     }
     return 0;
 }
