@@ -34,6 +34,7 @@ typedef enum {
     FORM_NOT_NULL,     /* $1 is not None */
     FORM_IS_EMPTY,     /* not $1 */
     FORM_NOT_EMPTY,    /* $1 */
+    FORM_HAS_ITEMS,    /* len($1) > 0 */
     FORM_IS_ZERO,      /* $1 == 0 */
     FORM_NOT_ZERO,     /* $1 != 0 */
     FORM_HAS_KEY,      /* $2 in $1 */

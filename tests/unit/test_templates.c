@@ -70,6 +70,8 @@ static const Row rows[] = {
      "if a or «n > 3»: go()\n",
      {NONE_AT("n")},
      "if a or n is not None and n > 3:"},
+    {"a truth value stays one", "guard-condition", "IndexError", "", "x = «s[0]» == '#'\n", NO_VALUES,
+     "x = len(s) > 0 and s[0] == '#'"},
     {"under not", "guard-condition", "IndexError", "", "if not «xs[0]».ok: go()\n", NO_VALUES,
      "if not (xs and xs[0].ok):"},
     {"a difference", "guard-condition", "IndexError", "", "while a and «xs[i]» != 0: go()\n", NO_VALUES,

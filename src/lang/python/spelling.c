@@ -75,6 +75,7 @@ const Spelling python_spelling = {
             [FORM_NOT_NULL] = {"$1 is not None", BIND_COMPARE, {BIND_ARITHMETIC}},
             [FORM_IS_EMPTY] = {"not $1", BIND_NOT, {BIND_ATOM}},
             [FORM_NOT_EMPTY] = {"$1", BIND_ATOM, {BIND_ATOM}},
+            [FORM_HAS_ITEMS] = {"len($1) > 0", BIND_COMPARE, {BIND_CHOICE}},
             [FORM_IS_ZERO] = {"$1 == 0", BIND_COMPARE, {BIND_ARITHMETIC}},
             [FORM_NOT_ZERO] = {"$1 != 0", BIND_COMPARE, {BIND_ARITHMETIC}},
             [FORM_HAS_KEY] = {"$2 in $1", BIND_COMPARE, {BIND_ARITHMETIC, BIND_ARITHMETIC}},

@@ -17,7 +17,8 @@ static const Node *enclosing_test(const Site *site) {
 static void guard_test(const Site *site, const Node *test, const Hazard *hazard) {
     const Node *sign = test->kind == NODE_COMPARE ? node_child(test, ROLE_OPERATOR) : NULL;
     bool negative = sign && spelling_lists(site->spelling->negative_comparisons, sign->text);
-    propose_replacing(site, test, CODE(site, FORM_AND, hazard->safe, code_of(site, test)),
+    Code safe = site_is_tested(test) ? hazard->safe : hazard->safe_as_bool;
+    propose_replacing(site, test, CODE(site, FORM_AND, safe, code_of(site, test)),
                       negative ? PRIOR_OPPOSITE : PRIOR_NATURAL,
                       str_format(site->arena, "make the test false for %s", hazard->what));
     propose_replacing(site, test, CODE(site, FORM_OR, hazard->unsafe, code_of(site, test)),

@@ -6,7 +6,13 @@ static void add(const Site *site, Hazards *hazards, FormName safe, FormName unsa
         return;
     Code first = code_of(site, without_parentheses(subject));
     Code second = detail ? code_of(site, detail) : (Code){0};
-    Hazard hazard = {CODE(site, safe, first, second), CODE(site, unsafe, first, second), subject, what};
+    Hazard hazard = {
+        .safe = CODE(site, safe, first, second),
+        .unsafe = CODE(site, unsafe, first, second),
+        .safe_as_bool = CODE(site, safe == FORM_NOT_EMPTY ? FORM_HAS_ITEMS : safe, first, second),
+        .subject = subject,
+        .what = what,
+    };
     LIST_PUSH(site->arena, hazards, hazard);
 }
 

@@ -5,6 +5,7 @@
 
 typedef struct {
     Code safe, unsafe;   /* each is the other's negation, and has no effect */
+    Code safe_as_bool;   /* `safe`, for where its value is used and not only its truth */
     const Node *subject; /* the value at fault */
     const char *what;    /* for a summary, as "a missing key" */
 } Hazard;

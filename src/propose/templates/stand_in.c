@@ -87,7 +87,7 @@ ValueKind stand_in_kind(const Site *site, const Node *node) {
 static const Node *later_use(const Site *site, const Node *node) {
     const Node *assignment = with_parentheses(node)->parent;
     const Node *target = node_is(assignment, NODE_ASSIGN) ? node_child(assignment, ROLE_LEFT) : NULL;
-    if (!node_is(target, NODE_NAME))
+    if (!target || target->kind != NODE_NAME)
         return NULL;
     const Node *scope = site->function ? site->function : site->root;
     for (const Node *use = node_end(assignment); use < node_end(scope); use++)
