@@ -133,8 +133,7 @@ static bool set_json(Arena *arena, Options *options, const char *value, Error *e
     return read_switch(value, &options->json, err);
 }
 
-static bool set_budget(Arena *arena, Options *options, const char *value, Error *err) {
-    (void)arena;
+static bool read_time(const char *value, int64_t *out_ms, Error *err) {
     static const char *const units[] = {"ms", "s", "", "m", "h"};
     static const double unit_ms[] = {1, 1e3, 1e3, 60e3, 3600e3};
     static const double longest_ms = 24 * 3600e3;
@@ -146,8 +145,18 @@ static bool set_budget(Arena *arena, Options *options, const char *value, Error 
     double ms = amount * unit_ms[index];
     if (ms < 1 || ms > longest_ms)
         return error_set(err, "'%s' is not between 1ms and 24h", value);
-    options->settings.budget_ms = (int64_t)ms;
+    *out_ms = (int64_t)ms;
     return true;
+}
+
+static bool set_budget(Arena *arena, Options *options, const char *value, Error *err) {
+    (void)arena;
+    return read_time(value, &options->settings.budget_ms, err);
+}
+
+static bool set_fuzz(Arena *arena, Options *options, const char *value, Error *err) {
+    (void)arena;
+    return read_time(value, &options->settings.fuzz_ms, err);
 }
 
 static bool set_seed(Arena *arena, Options *options, const char *value, Error *err) {
@@ -171,6 +180,7 @@ const Flag flag_table[] = {
     {"heal-futures", NULL, FLAGS_RUN, set_heal_futures, "also repair in futures and pool jobs"},
     {"repair-raises", NULL, FLAGS_RUN, set_repair_raises, "also repair where the project wrote the raise or assert"},
     {"budget", "TIME", FLAGS_RUN, set_budget, "the time for one search, as 500ms, 30s (default) or 2m"},
+    {"fuzz", "TIME", FLAGS_RUN, set_fuzz, "compare a patch with the old code for this long before taking it"},
     {"seed", "N", FLAGS_RUN, set_seed, "the seed for the inputs that patches are tried on (default 0)"},
     {"store", "DIR", FLAGS_STORE, set_store, "where records are kept (default .darn in the project's root)"},
     {"json", NULL, FLAGS_JSON, set_json, "print JSON"},

@@ -24,15 +24,7 @@ bool paused_receive_crash(Arena *arena, int channel, Crash *out, Error *err) {
     return ok;
 }
 
-static bool judge(void *self, Arena *arena, const Batch *batch, Error *err) {
-    const Paused *paused = self;
-    json_t *patches = json_array();
-    for (size_t i = 0; i < batch->count; i++)
-        json_array_append_new(patches, message_from_patch(&batch->candidates[i].patch));
-    json_t *request = json_pack("{s:o, s:i}", "candidates", patches, "deadline_ms", clock_left_ms(batch->deadline));
-    if (!channel_send(paused->channel, "judge", request, batch->deadline + GRACE_MS, err))
-        return false;
-
+static bool receive_verdicts(const Paused *paused, Arena *arena, const Batch *batch, Error *err) {
     json_t *answer = channel_receive(paused->channel, batch->deadline + GRACE_MS, err);
     bool ok = answer && expect(answer, "verdicts", err) &&
               message_read_verdicts(arena, answer, batch->verdicts, batch->count, err);
@@ -40,18 +32,31 @@ static bool judge(void *self, Arena *arena, const Batch *batch, Error *err) {
     return ok;
 }
 
-/* There is no deadline for the answer: giving up could leave the program going on with a patch that nobody recorded. */
-static bool commit(const Paused *paused, Arena *arena, Trial *trial, Error *err) {
+static bool judge(void *self, Arena *arena, const Batch *batch, Error *err) {
+    const Paused *paused = self;
+    json_t *patches = json_array();
+    for (size_t i = 0; i < batch->count; i++)
+        json_array_append_new(patches, message_from_patch(&batch->candidates[i].patch));
+    json_t *request = json_pack("{s:o, s:i}", "candidates", patches, "deadline_ms", clock_left_ms(batch->deadline));
+    return channel_send(paused->channel, "judge", request, batch->deadline + GRACE_MS, err) &&
+           receive_verdicts(paused, arena, batch, err);
+}
+
+/* Replaces the trial's verdict with one from a longer look. */
+static bool confirm(const Paused *paused, Arena *arena, Trial *trial, Error *err) {
+    int64_t deadline = clock_now_ms() + GRACE_MS + paused->settings->fuzz_ms;
+    Batch batch = {&trial->candidate, &trial->verdict, 1, deadline};
     json_t *request = json_pack("{s:o}", "candidate", message_from_patch(&trial->candidate.patch));
-    if (!channel_send(paused->channel, "commit", request, clock_now_ms() + GRACE_MS, err))
+    return channel_send(paused->channel, "confirm", request, deadline, err) &&
+           receive_verdicts(paused, arena, &batch, err);
+}
+
+/* There is no deadline for the answer: giving up could leave the program going on with a patch that nobody recorded. */
+static bool commit(const Paused *paused, Error *err) {
+    if (!channel_send(paused->channel, "commit", json_object(), clock_now_ms() + GRACE_MS, err))
         return false;
     json_t *answer = channel_receive(paused->channel, CLOCK_NEVER, err);
-    if (!answer)
-        return false;
-    if (strcmp(channel_type(answer), "refused") == 0)
-        trial->refusal = str_format(arena, "the program could not take it: %s",
-                                    message_text(arena, answer, "reason", "no reason was given"));
-    bool ok = trial->refusal || expect(answer, "committed", err);
+    bool ok = answer && expect(answer, "committed", err);
     json_decref(answer);
     return ok;
 }
@@ -59,7 +64,12 @@ static bool commit(const Paused *paused, Arena *arena, Trial *trial, Error *err)
 static bool offer(void *self, Arena *arena, Trial *trial, Error *err) {
     const Paused *paused = self;
     trial->refusal = policy_objection(arena, paused->settings, trial);
-    return trial->refusal || commit(paused, arena, trial, err);
+    if (trial->refusal)
+        return true;
+    if (!confirm(paused, arena, trial, err))
+        return false;
+    trial->refusal = policy_objection(arena, paused->settings, trial);
+    return trial->refusal || commit(paused, err);
 }
 
 Judge paused_judge(Paused *paused) {

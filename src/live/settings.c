@@ -59,6 +59,7 @@ const char *settings_encode(Arena *arena, const Settings *settings) {
     put(&out, FOR_RUNTIME, "root", settings->project.root);
     put_each(&out, FOR_RUNTIME, "include", &settings->project.includes);
     put(&out, FOR_RUNTIME, "budget_ms", str_format(arena, "%" PRId64, settings->budget_ms));
+    put(&out, FOR_RUNTIME, "fuzz_ms", str_format(arena, "%" PRId64, settings->fuzz_ms));
     put(&out, FOR_RUNTIME, "seed", str_format(arena, "%" PRIu64, settings->seed));
     put(&out, FOR_RUNTIME, "heal_futures", settings->heal_futures ? "1" : NULL);
     put(&out, FOR_RUNTIME, "repair_raises", settings->repair_raises ? "1" : NULL);
@@ -121,6 +122,8 @@ static void take_policy(Arena *arena, Settings *settings, Str key, const char *v
         LIST_PUSH(arena, &settings->generators, value);
     } else if (str_is(key, "budget_ms")) {
         settings->budget_ms = strtoll(value, NULL, 10);
+    } else if (str_is(key, "fuzz_ms")) {
+        settings->fuzz_ms = strtoll(value, NULL, 10);
     } else if (str_is(key, "seed")) {
         settings->seed = strtoull(value, NULL, 10);
     } else if (str_is(key, "heal_futures")) {

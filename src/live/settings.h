@@ -20,6 +20,7 @@ typedef struct {
     OnCrash on_crash;
     bool heal_futures, repair_raises;
     int64_t budget_ms;
+    int64_t fuzz_ms; /* 0: until coverage stops growing */
     uint64_t seed;
 } Settings;
 

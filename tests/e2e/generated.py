@@ -1,6 +1,6 @@
 """Seeded programs with one planted crash and its fix, and the property that a healed run must have.
 
-    python3 tests/e2e/generated.py --count=2000 python3.8 python3.11
+python3 tests/e2e/generated.py --count=2000 python3.8 python3.11
 """
 
 import argparse

@@ -87,11 +87,13 @@ def serve(settings, judge=lambda files: GOOD, refuse=False, prelude="", **crash)
     while (message := peer.receive())["type"] != "decline":
         if message["type"] == "judge":
             peer.send("verdicts", verdicts=[judge(patch["files"]) for patch in message["candidates"]])
-        elif refuse:
-            peer.send("refused", reason="another thread ran")
+        elif message["type"] == "confirm":
+            files = message["candidate"]["files"]
+            objection = {"exact": False, "resume": "another thread ran"} if refuse else {}
+            peer.send("verdicts", verdicts=[{**judge(files), **objection}])
         else:
             peer.send("committed")
-            return message["candidate"]["files"], peer.finish()
+            return files, peer.finish()
     return None, peer.finish()
 
 
@@ -160,7 +162,7 @@ def test_help_and_version():
     ],
 )
 def test_a_mode_that_cannot_be_served_gets_one_line(tmp_path, command, cause):
-    programs = {name: "#!/bin/sh\necho ${_DARN_RUN:+protected} ran\n" for name in ("python3", "python3.12")}
+    programs = dict.fromkeys(("python3", "python3.12"), "#!/bin/sh\necho ${_DARN_RUN:+protected} ran\n")
     programs["entry"] = f"#!{tmp_path}/python3 -sE\n"
     programs["outside.py"] = ""
     for name, text in programs.items():

@@ -7,7 +7,7 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
     from types import CodeType, ModuleType
 
 PACKAGE = os.path.join(os.path.dirname(os.path.dirname(__file__)), "darn_runtime")
@@ -16,42 +16,20 @@ STANDARD_LIBRARY = os.path.dirname(os.__file__)
 UNSEEN = {"__future__", "opcode", "_opcode", "_opcode_metadata"}
 
 
-def cache_path(path: str) -> str:
-    status = os.stat(path)
-    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    stamp = f"{status.st_ino}-{status.st_mtime_ns}-{status.st_size}"
-    return os.path.join(home, "darn", f"python-{sys.hexversion:x}", f"{os.path.basename(path)}-{stamp}")
-
-
 def save(path: str, code: "CodeType") -> None:
+    """A cache that cannot be written only makes the next start slower."""
     folder, name = os.path.split(path)
-    os.makedirs(folder, mode=0o700, exist_ok=True)
-    for other in os.listdir(folder):
-        if other.partition("-")[0] == name.partition("-")[0]:
-            os.unlink(os.path.join(folder, other))
     partial = f"{path}.{os.getpid()}"
-    with open(partial, "wb") as file:
-        file.write(marshal.dumps(code))
-    os.replace(partial, path)
-
-
-def code_of(path: str, may_save: bool) -> "CodeType":
-    cached = cache_path(path)
     try:
-        with open(cached, "rb") as file:
-            if os.fstat(file.fileno()).st_uid == os.geteuid():
-                code: CodeType = marshal.loads(file.read())
-                return code
-    except (OSError, EOFError, ValueError):
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+        for other in os.listdir(folder):
+            if other.partition("-")[0] == name.partition("-")[0]:
+                os.unlink(os.path.join(folder, other))
+        with open(partial, "wb") as file:
+            file.write(marshal.dumps(code))
+        os.replace(partial, path)
+    except OSError:
         pass
-    with open(path, "rb") as source:
-        code = compile(source.read(), path, "exec", dont_inherit=True, optimize=0)
-    if may_save:
-        try:  # noqa: SIM105 (contextlib would be one more import for the program to see)
-            save(cached, code)
-        except OSError:
-            pass
-    return code
 
 
 def has_module(folder: str, name: str) -> bool:
@@ -69,8 +47,7 @@ def shadowed_names(search_path: "list[str]") -> "set[str]":
             entries = {entry.partition(".")[0] for entry in os.listdir(folder or ".")}
         except (OSError, TypeError):
             continue
-        shared = entries & {entry.partition(".")[0] for entry in os.listdir(STANDARD_LIBRARY)}
-        names |= {name for name in shared if has_module(folder, name)}
+        names |= {name for name in entries if has_module(STANDARD_LIBRARY, name) and has_module(folder, name)}
     return names
 
 
@@ -80,8 +57,14 @@ def is_standard(module: object) -> bool:
 
 class Importer:
     def __init__(
-        self, native: "ModuleType", settings: "dict[str, list[str]]", builtins: "dict[str, object]", path: "list[str]"
+        self,
+        native: "ModuleType",
+        settings: "dict[str, list[str]]",
+        builtins: "dict[str, object]",
+        path: "list[str]",
+        code_of: "Callable[[str], tuple[CodeType, str | None]]",
     ) -> None:
+        self.code_of = code_of
         self.native = native
         self.standard_path = path
         self.standard_modules: dict[str, ModuleType] = {}
@@ -117,7 +100,10 @@ class Importer:
         path = os.path.join(PACKAGE, name + ".py")
         module = type(sys)("darn_runtime." + name)
         vars(module).update(__file__=path, __builtins__=self.builtins)
-        exec(code_of(path, not self.native.is_sandboxed()), vars(module))
+        code, cache_to_fill = self.code_of(path)
+        if cache_to_fill and not self.native.is_sandboxed():
+            save(cache_to_fill, code)
+        exec(code, vars(module))
         return module
 
     def standard(self, name: str) -> "ModuleType":

@@ -1,6 +1,7 @@
 """Arms the exception hook. It runs at every start, so all other work waits until an exception needs it."""
 
 import _imp
+import marshal
 import os
 import sys
 
@@ -9,6 +10,9 @@ if TYPE_CHECKING:
     from typing import Any
 
 BOOT = os.path.dirname(__file__)
+# Taken now, before the program can replace any of them.
+BUILTINS = dict(vars(sys.modules["builtins"]))
+CACHE = os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "darn", f"{sys.hexversion:x}")
 
 
 def read_settings() -> "dict[str, list[str]]":
@@ -42,26 +46,39 @@ def places(settings: "dict[str, list[str]]") -> "tuple[bytes, bytes, list[bytes]
     )
 
 
+def code_of(path: str) -> "tuple[Any, str | None]":
+    """A module of darn's own, and where to cache it if it had to be compiled."""
+    status = os.stat(path)
+    cached = os.path.join(CACHE, f"{os.path.basename(path)}-{status.st_ino}-{status.st_mtime_ns}-{status.st_size}")
+    try:
+        with BUILTINS["open"](cached, "rb") as file:
+            if os.fstat(file.fileno()).st_uid == os.geteuid():
+                return marshal.loads(file.read()), None
+    except (OSError, EOFError, ValueError):
+        pass
+    with BUILTINS["open"](path, "rb") as source:
+        return compile(source.read(), path, "exec", dont_inherit=True, optimize=0), cached
+
+
 def start() -> None:
     check_build()
     settings = read_settings()
     spec_type = sys.modules["_frozen_importlib"].ModuleSpec
     native = _imp.create_dynamic(spec_type("_darn", None, origin=os.path.join(os.path.dirname(BOOT), "_darn.abi3.so")))
     _imp.exec_dynamic(native)
-    # Taken now, before the program can replace any of them.
-    pristine_builtins = dict(vars(sys.modules["builtins"]))
     standard_path = [entry for entry in sys.path if entry.startswith(os.path.dirname(os.__file__))]
 
     importers: dict[str, Any] = {}
 
     def load() -> object:
-        path = os.path.join(BOOT, "importer.py")
         importer = type(sys)("darn_importer")
-        vars(importer).update(__file__=path, __builtins__=pristine_builtins)
-        with pristine_builtins["open"](path, "rb") as source:
-            exec(compile(source.read(), path, "exec", dont_inherit=True), vars(importer))
+        vars(importer).update(__file__=os.path.join(BOOT, "importer.py"), __builtins__=BUILTINS)
+        code, cache_to_fill = code_of(vars(importer)["__file__"])
+        exec(code, vars(importer))
+        if cache_to_fill:
+            importer.save(cache_to_fill, code)
         # Two threads may get here at once, and must end with the same modules.
-        made = importer.Importer(native, settings, pristine_builtins, standard_path)
+        made = importer.Importer(native, settings, BUILTINS, standard_path, code_of)
         return importers.setdefault("only", made).own("dispatch")
 
     native.start(sys.version_info.minor, places(settings), load)

@@ -1,7 +1,7 @@
 """What darn runs inside a Python program. docs/architecture.md explains the parts.
 
 boot/importer.py loads these modules privately, and supplies `native` and the two names below.
-`dispatch` and what it imports may be loaded by a program that never crashes, so they stay light.
+`dispatch`, `lookahead` and what they import may be loaded by a program that never crashes, so they stay light.
 """
 
 import _thread

@@ -97,7 +97,9 @@ class Change:
                     raise Obstacle(f"it changes {self.old.name}:{min(edit.lines)}, which ran when it was imported")
             return [edit for edit in edits if edit.kind in (ADDS, REBINDS)]
         position = self._position_of(running[0])
-        behind = [edit for edit in edits if edit.position < position or (edit.position == position and not edit.is_inside)]
+        behind = [
+            edit for edit in edits if edit.position < position or (edit.position == position and not edit.is_inside)
+        ]
         behind = [edit for edit in behind if edit.kind != REBINDS or self._is_read_only_by_functions(edit)]
         self._settle(position, behind)
         return [edit for edit in behind if edit.kind in (ADDS, REBINDS)]

@@ -13,7 +13,7 @@ from typing import Any, Callable, NamedTuple
 from . import forks, native, settings, shapes, triage, values
 from .crash import Crash
 from .patch import Patch
-from .units import Unit
+from .units import Place, Unit
 
 SECONDS_TO_SPARE = 1.0
 # How a call ended: see fuzz.c.
@@ -63,7 +63,11 @@ class Switch:
 
 
 def _is_same_code(one: Any, other: Any) -> bool:
-    return (one.co_name, one.co_firstlineno, one.co_filename) == (other.co_name, other.co_firstlineno, other.co_filename)
+    return (one.co_name, one.co_firstlineno, one.co_filename) == (
+        other.co_name,
+        other.co_firstlineno,
+        other.co_filename,
+    )
 
 
 def _set_side(functions: list[tuple[FunctionType, tuple[Any, ...]]], constants: list[tuple[Any, str, Any]]) -> None:
@@ -105,8 +109,9 @@ class Comparison:
     def __init__(
         self, unit: Unit, switch: Switch, dictionary: dict[type, list[Any]], edits: dict[int, set[int]], crash: Crash
     ) -> None:
-        self.unit, self.switch, self.dictionary, self.edits = unit, switch, dictionary, edits
-        self.crash_place = crash.traceback.tb_frame.f_code.co_name, crash.traceback.tb_lineno
+        self.unit, self.dictionary, self.edits = unit, dictionary, edits
+        self.setters = switch.setters(unit)
+        self.crash_place = crash.place
         self.crash_type = type(crash.error)
         self.flushers = [stream.flush for stream in (sys.stdout, sys.stderr) if hasattr(stream, "flush")]
         self.last_check: str | None = None
@@ -128,27 +133,26 @@ class Comparison:
         limits = settings.SEED, effort.patience, effort.seconds
         native.fuzz(self, self.old, self.new, corpus, self.dictionary, self.edits, self.flushers, *limits)
 
-    def _observe(self, side: Callable[..., object], arguments: tuple[Any, ...], steps: int = _MOST_STEPS) -> tuple[int, int]:
+    def _observe(
+        self, side: Callable[..., object], arguments: tuple[Any, ...], steps: int = _MOST_STEPS
+    ) -> tuple[int, int]:
         return native.observe(self, side, arguments, self.flushers, steps)[:2]
 
-    def _state_that_calls_change(self) -> list[tuple[Callable[[], Any], Callable[[Any], object]]]:
+    def _state_that_calls_change(self) -> list[Place]:
         """Such state is put back before every call, and compared after it."""
-        unit = self.unit
-        state = [(read, lambda value, name=name: unit.set_outer(name, value)) for name, read in unit.outer_state().items()]
+        state = self.unit.outer_state()
         random = sys.modules.get("random")
-        before = [native.digest_value(read()) for read, _ in state]
+        before = [native.digest_value(place.read()) for place in state]
         random_before = random and random.getstate()
-        for seed in unit.seeds[1:3] or unit.seeds:
+        for seed in self.unit.seeds[1:3] or self.unit.seeds:
             self._observe(self.old, seed)
             self._observe(self.new, seed)
-        changed = [each for each, digest in zip(state, before) if native.digest_value(each[0]()) != digest]
+        changed = [place for place, digest in zip(state, before) if native.digest_value(place.read()) != digest]
         if random and random.getstate() != random_before:
-            changed.append((lambda: 0, random.seed))
-        return changed  # type: ignore[return-value]
+            changed.append(Place(int, random.seed))
+        return changed
 
-    def _make_sides(self, state: list[tuple[Callable[[], Any], Callable[[Any], object]]]) -> None:
-        setters = self.switch.setters(self.unit) if not state else self.setters
-        self.setters = setters
+    def _make_sides(self, state: list[Place]) -> None:
         initial = native.copy_value(tuple(read() for read, _ in state))
 
         def with_state(function: Callable[..., object], set_side: Callable[[], None]) -> Callable[..., object]:
@@ -163,8 +167,8 @@ class Comparison:
             return call
 
         self.old, self.new = self.unit.function(self.unit.old), self.unit.function(self.unit.new)
-        if state or setters:
-            set_old, set_new = setters or (_do_nothing, _do_nothing)
+        if state or self.setters:
+            set_old, set_new = self.setters or (_do_nothing, _do_nothing)
             self.old, self.new = with_state(self.old, set_old), with_state(self.new, set_new)
 
     def _try_neighbours(self) -> None:
@@ -238,7 +242,10 @@ def _contrast(old: dict[str, str], new: dict[str, str]) -> dict[str, str]:
     if old.get("result") != new.get("result"):
         return {"old": old.get("result", ""), "new": new.get("result", "")}
     if old.get("arguments") != new.get("arguments"):
-        return {"old": f"leaves the arguments as {old['arguments']}", "new": f"leaves them as {new['arguments']}"}
+        return {
+            "old": f"{old['result']}, leaving the arguments as {old['arguments']}",
+            "new": f"the same, leaving them as {new['arguments']}",
+        }
     what = "output" if old["output"] != new["output"] else "state"
     return {"old": old["result"], "new": f"the same, with other {what}"}
 

@@ -16,6 +16,7 @@ from .frames import Paused, outwards
 class Crash:
     def __init__(self, frame: FrameType, error: BaseException, traceback: TracebackType) -> None:
         self.error, self.traceback = error, traceback
+        self.place = frame.f_code.co_name, frame.f_lineno
         self.obstacle: str | None = None
         self.reruns: dict[object, dict[str, Any]] = {}  # by the point that was rewound to
         self._censuses: dict[str, Census] = {}

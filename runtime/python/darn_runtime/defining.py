@@ -1,7 +1,6 @@
 """Carries out, in a live module, the definitions that a patch adds or changes."""
 
 from __future__ import annotations
-
 import __future__
 
 import ast
@@ -69,7 +68,9 @@ def defaults_of(arguments: ast.arguments) -> tuple[dict[str, ast.expr], dict[str
 
 def changed_defaults(old: ast.arguments, new: ast.arguments) -> dict[str, ast.expr]:
     before = {name: ast.dump(default) for group in defaults_of(old) for name, default in group.items()}
-    return {name: each for group in defaults_of(new) for name, each in group.items() if before.get(name) != ast.dump(each)}
+    return {
+        name: each for group in defaults_of(new) for name, each in group.items() if before.get(name) != ast.dump(each)
+    }
 
 
 def update_defaults(function: FunctionType, old: ast.arguments, new: ast.arguments, version: Version) -> None:

@@ -107,19 +107,24 @@ class Differ:
         self, old: list[ast.stmt], new: list[ast.stmt], classes: tuple[ast.ClassDef, ...], within: int | None
     ) -> Iterator[Edit]:
         shared = {id(statement) for statement in old} & {id(statement) for statement in new}
-        keys = [[id(each) if id(each) in shared else _key(each) for each in side] for side in (old, new)]
-        for tag, old_start, old_stop, new_start, new_stop in difflib.SequenceMatcher(None, *keys, False).get_opcodes():
+        before, after = ([id(each) if id(each) in shared else _key(each) for each in side] for side in (old, new))
+        matcher = difflib.SequenceMatcher(None, before, after, autojunk=False)
+        for tag, old_start, old_stop, new_start, new_stop in matcher.get_opcodes():
             removed, added = old[old_start:old_stop], new[new_start:new_stop]
             if tag == "equal":
                 for index, (one, other) in enumerate(zip(removed, added), old_start):
                     if isinstance(one, ast.ClassDef) and isinstance(other, ast.ClassDef) and one is not other:
-                        yield from self._compare(one.body, other.body, (*classes, other), index if within is None else within)
+                        yield from self._compare(
+                            one.body, other.body, (*classes, other), index if within is None else within
+                        )
                 continue
             for statement in added:
                 partner = next((each for each in removed if _are_namesakes(each, statement)), None)
                 kind = self._kind_of_addition(statement, partner, old, classes)
                 index = old.index(partner) if partner else old_start
-                yield Edit(kind, classes, partner, statement, index if within is None else within, bool(partner or classes))
+                yield Edit(
+                    kind, classes, partner, statement, index if within is None else within, bool(partner or classes)
+                )
                 removed = [each for each in removed if each is not partner]
             for statement in removed:
                 kind = IS_IDLE if _is_idle(statement) or isinstance(statement, (*FUNCTIONS, *_IMPORTS)) else RUNS
@@ -145,7 +150,9 @@ class Differ:
 
 
 def _is_idle(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.Pass) or (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant))
+    return isinstance(statement, ast.Pass) or (
+        isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+    )
 
 
 def _are_namesakes(old: ast.stmt, new: ast.stmt) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from . import forks, lookahead, native, triage
+from . import native, triage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,6 +35,8 @@ def steer(frame: FrameType, error: BaseException, traceback: TracebackType) -> O
 
 
 def _suspect(frame: FrameType, error: BaseException, traceback: TracebackType) -> Order:
+    from . import lookahead
+
     if not lookahead.is_crash(frame, error, traceback):
         return None
     from . import session
@@ -54,6 +56,8 @@ def _guarded(
     error: BaseException,
     traceback: TracebackType,
 ) -> Order:
+    from . import forks
+
     try:
         return action(frame, error, traceback)
     except forks.GoOn as go_on:

@@ -18,7 +18,15 @@ from .settings import MINOR
 
 _RUNTIME = os.path.dirname(os.path.dirname(__file__))
 # These write only to caches of their own, or put back what they change.
-_TRUSTED_MODULES = {"re", "_strptime", "functools", "warnings", "_py_warnings", "importlib._bootstrap", "_frozen_importlib"}
+_TRUSTED_MODULES = {
+    "re",
+    "_strptime",
+    "functools",
+    "warnings",
+    "_py_warnings",
+    "importlib._bootstrap",
+    "_frozen_importlib",
+}
 # For each instruction that writes to an object: which operand that is, counted from the top.
 _STORES = {"STORE_ATTR": 1, "DELETE_ATTR": 1, "STORE_SUBSCR": 2, "DELETE_SUBSCR": 2, "STORE_SLICE": 3}
 _ENTERS = {"SETUP_WITH", "BEFORE_WITH", "LOAD_SPECIAL"}
@@ -74,7 +82,9 @@ class EffectWatcher:
             forks.finish(obstacle=f"the work before the crash at {frames[-1].place} {leftover}")
 
     def _obstacle(self, frame: FrameType, what: str) -> str:
-        own = next((each for each in outwards(frame) if versions.known(each.f_code) or native.own_path(each.f_code)), frame)
+        own = next(
+            (each for each in outwards(frame) if versions.known(each.f_code) or native.own_path(each.f_code)), frame
+        )
         versions.identify(own.f_code)
         return f"{Paused(own).place} {what}, which would happen twice"
 
@@ -145,13 +155,17 @@ class EffectWatcher:
             self._refuse(frame, activation.suspicion.what)
         node = activation.node = nodes[0] if len(nodes) == 1 else _context(frame, activation, nodes)
         base = len(activation.names)
-        operands = native.read_slots(frame, base + max(node.low, 0), base + len(node.stack)) if _has_operands(node) else []
+        operands = (
+            native.read_slots(frame, base + max(node.low, 0), base + len(node.stack)) if _has_operands(node) else []
+        )
         self._guarded.note(activation.reads, activation.flow, node, frame, operands)
         activation.suspicion = self._effect_of(frame, activation, node, operands)
         if activation.suspicion and not activation.suspicion.is_atomic:
             self._refuse(frame, activation.suspicion.what)
 
-    def _effect_of(self, frame: FrameType, activation: _Activation, node: Node, operands: list[Any]) -> purity.Effect | None:
+    def _effect_of(
+        self, frame: FrameType, activation: _Activation, node: Node, operands: list[Any]
+    ) -> purity.Effect | None:
         op, value = node.instruction.op, node.instruction.value
         if op in _STORES:
             return purity.store(operands[-_STORES[op]])
@@ -184,7 +198,12 @@ def _is_call(op: str) -> bool:
 
 def _has_operands(node: Node) -> bool:
     op = node.instruction.op
-    return op in _STORES or op in _ENTERS or _is_call(op) or op.startswith(("INPLACE_", "BINARY_", "FOR_ITER", "LOAD_ATTR", "LOAD_METHOD"))
+    return (
+        op in _STORES
+        or op in _ENTERS
+        or _is_call(op)
+        or op.startswith(("INPLACE_", "BINARY_", "FOR_ITER", "LOAD_ATTR", "LOAD_METHOD"))
+    )
 
 
 def _context(frame: FrameType, activation: _Activation, nodes: list[Node]) -> Node:

@@ -31,7 +31,9 @@ class Engine:
     def receive(self, deadline: float) -> dict[str, Any]:
         message = self._channel.receive_bytes(deadline)
         if message is None:
-            raise forks.Obstacle("the engine has stopped" if time.monotonic() < deadline else "the engine does not answer")
+            raise forks.Obstacle(
+                "the engine has stopped" if time.monotonic() < deadline else "the engine does not answer"
+            )
         request: dict[str, Any] = json.loads(message)
         if request.get("v") != _VERSION:
             raise forks.Obstacle("the engine is from another release of darn")

@@ -42,7 +42,9 @@ def describe(crash: Crash) -> dict[str, Any]:
             "deliberate": triage.is_deliberate(crash.stack[0].frame),
         },
         "frames": [{**place.outline(), **facts.get(f"frame {index}", {})} for index, place in enumerate(places)],
-        "patched": {each.name: each.text.decode("latin-1") for each in versions.current.values() if each.original is not each},
+        "patched": {
+            each.name: each.text.decode("latin-1") for each in versions.current.values() if each.original is not each
+        },
     }
     if crash.obstacle:
         message["obstacle"] = crash.obstacle
@@ -99,7 +101,10 @@ class _Source:
         return self.starts[line - 1] + mark + column
 
     def span(self, node: Any) -> dict[str, int]:
-        return {"start": self.offset(node.lineno, node.col_offset), "end": self.offset(node.end_lineno, node.end_col_offset)}
+        return {
+            "start": self.offset(node.lineno, node.col_offset),
+            "end": self.offset(node.end_lineno, node.end_col_offset),
+        }
 
     def spells(self, node: ast.expr) -> bool:
         """Before 3.12, positions inside an f-string may be wrong."""

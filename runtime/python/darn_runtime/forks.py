@@ -131,7 +131,7 @@ class Fork:
 
 def tell(**facts: object) -> None:
     """In a fork: sends facts to its parent."""
-    send_bytes(_parent_channel, marshal.dumps(facts))  # type: ignore[arg-type]
+    send_bytes(_parent_channel, marshal.dumps(facts))
 
 
 def finish(**facts: object) -> NoReturn:

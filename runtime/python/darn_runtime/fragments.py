@@ -94,7 +94,11 @@ def _body_of(routine: Routine) -> list[ast.stmt] | None:
     code = routine.reference
     holders = [statement for statement in version.tree.body if code.co_firstlineno in lines_of(statement)]
     for node in _walk(holders):
-        if isinstance(node, (*FUNCTIONS, ast.ClassDef)) and node.name == code.co_name and code.co_firstlineno in lines_of(node):
+        if (
+            isinstance(node, (*FUNCTIONS, ast.ClassDef))
+            and node.name == code.co_name
+            and code.co_firstlineno in lines_of(node)
+        ):
             return node.body
     return None
 
@@ -107,7 +111,9 @@ def _is_data(name: str, value: object, stored: set[str]) -> bool:
 def _is_needed_after(paused: Paused, statements: list[ast.stmt], name: str) -> bool:
     inside = _lines(statements)
     nodes = [node for node in paused.flow.nodes if node.instruction.line in inside]
-    exits = {later for node in nodes for later in node.next if later.instruction.line not in inside and starts_line(later)}
+    exits = {
+        later for node in nodes for later in node.next if later.instruction.line not in inside and starts_line(later)
+    }
     return any(variables.is_needed(paused.flow, node, name) for node in exits)
 
 
@@ -121,9 +127,10 @@ def _compile(statements: list[ast.stmt], names: list[str], kept: list[str], rout
         kept=kept,
     )
     shell: Any = ast.parse(source)
+    far_off = routine.version.highest_number + 1000  # never a line of the patch
     for node in ast.walk(shell):
         if hasattr(node, "lineno"):
-            node.lineno = node.end_lineno = routine.version.highest_number + 1000  # never a line of the patch
+            vars(node).update(lineno=far_off, end_lineno=far_off)
     shell.body[0].body[0].body[0].body = [_Undeclared().visit(each) for each in copy.deepcopy(statements)]
     (class_body,) = nested_code(compile_quietly(shell, routine.version.filename))
     return next(code for code in nested_code(class_body) if code.co_name == "fragment")

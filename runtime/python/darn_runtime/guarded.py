@@ -39,6 +39,7 @@ class Reads:
         self.recent: set[str] = set()
         self.in_all: set[str] = set()
         self.sources: dict[str, set[str]] = {}
+        self.handler: Node | None = None  # of the last node that ran
         self.record: _Record | None = None
 
 
@@ -68,7 +69,9 @@ class GuardedWrites:
         if reads.caller:
             reads.caller.recent |= reads.in_all | reads.recent
         if reads.record and last:
-            is_return = last.instruction.op == "RETURN_VALUE" or any(n.instruction.op == "RETURN_VALUE" for n in last.next)
+            is_return = last.instruction.op == "RETURN_VALUE" or any(
+                n.instruction.op == "RETURN_VALUE" for n in last.next
+            )
             returns = [node for node in reads.record.flow.nodes if node.instruction.op == "RETURN_VALUE"]
             reads.record.ends.update(returns if is_return and not reads.record.ends & set(returns) else (last,))
 
@@ -83,6 +86,9 @@ class GuardedWrites:
 
     def _note_reads(self, reads: Reads, record: _Record, node: Node, frame: FrameType, operands: list[Any]) -> None:
         op, name = node.instruction.op, node.instruction.value
+        if reads.handler and reads.handler is not node.handler:  # a `try` is a condition too
+            record.guards.setdefault(reads.handler, set()).update(reads.recent)
+        reads.handler = node.handler
         if op in ("LOAD_GLOBAL", "LOAD_NAME") or (op == "LOAD_LOCAL" and name in frame.f_code.co_freevars):
             reads.recent.add(name)
         elif op == "LOAD_LOCAL":
@@ -230,7 +236,9 @@ def _callees(names: set[str], record: _Record) -> set[FunctionType]:
     found += [inner for owner in owners for name in names for inner in _attribute(owner, name)]
     functions = [each.__func__ if isinstance(each, (MethodType, classmethod, staticmethod)) else each for each in found]
     functions += [vars(each).get("__wrapped__") for each in functions if isinstance(each, FunctionType)]
-    return {each for each in functions if isinstance(each, FunctionType) and not _is_standard(each.__code__.co_filename)}
+    return {
+        each for each in functions if isinstance(each, FunctionType) and not _is_standard(each.__code__.co_filename)
+    }
 
 
 def _attribute(owner: object, name: str) -> list[Any]:

@@ -40,8 +40,6 @@ _TESTS = {
 class Instruction:
     """`op` is CPython's name, or IDLE, JUMP, BRANCH, BRANCH_ON_NONE, or one that ends in _LOCAL."""
 
-    __slots__ = ("arg", "can_start", "effect", "inverted", "jump_effect", "key", "line", "offset", "op", "target", "value")  # fmt: skip
-
     def __init__(self, op: str, value: Any, effect: int, offset: int, line: int) -> None:
         self.op, self.value, self.effect = op, value, effect
         self.offset = offset  # of its first prefix

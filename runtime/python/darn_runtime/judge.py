@@ -12,8 +12,10 @@ from .patch import Patch, Plan
 from .replay import FAILED, UNKNOWN, Replay
 
 _MOST_SECONDS = 10.0
-_FIELDS = ("replay", "detail", "result", "behaviour", "rehearsal", "compared", "reached", "counterexample")
-_FIELDS += ("branches", "neighbours", "neighbours_healed")
+_FIELDS = (
+    *("replay", "detail", "result", "behaviour", "rehearsal"),
+    *("compared", "reached", "branches", "counterexample", "neighbours", "neighbours_healed"),
+)
 
 
 class Judged:
@@ -31,15 +33,8 @@ class Judged:
             self.verdict.setdefault("detail", "it could not be tried in this process")
 
     @property
-    def can_go_on(self) -> bool:
-        return bool(self.verdict["exact"]) and self.verdict["replay"] != FAILED and "counterexample" not in self.verdict
-
-    @property
-    def objection(self) -> str:
-        example = self.verdict.get("counterexample")
-        if example:
-            return f"it changes what works: {example['input']} gave {example['old']}, and would give {example['new']}"
-        return str(self.verdict["detail" if self.verdict["replay"] == FAILED else "resume"])
+    def is_exact(self) -> bool:
+        return bool(self.verdict["exact"]) and self.verdict["replay"] != FAILED
 
     def _try_plans(self, patch: Patch, deadline: float, effort: Effort) -> None:
         for plan in patch.plans():

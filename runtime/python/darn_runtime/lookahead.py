@@ -6,7 +6,7 @@ import _thread
 import sys
 import time
 
-from . import forks, native, sinks, triage
+from . import forks, native, sinks, tracing, triage
 from .settings import MINOR
 
 TYPE_CHECKING = False
@@ -112,14 +112,16 @@ class _Follower:
         for frame in self.depths:
             frame.f_trace = self.on_event
             frame.f_trace_lines = True
-        native.trace_too(self.on_call)
+        tracing.start(self.on_call)
 
     def escape(self, escaped: BaseException) -> NoReturn:
         """Another error may have taken its place: by a `raise`, which handles it, or by accident, which does not."""
         traceback = escaped.__traceback__
         while traceback is not None and traceback.tb_next is not None:
             traceback = traceback.tb_next
-        is_raise = traceback is not None and triage.operation(traceback.tb_frame.f_code, traceback.tb_lasti) == "RAISE_VARARGS"
+        is_raise = (
+            traceback is not None and triage.operation(traceback.tb_frame.f_code, traceback.tb_lasti) == "RAISE_VARARGS"
+        )
         is_accident = not is_raise or native.sandbox_activity()[0] > 0
         forks.finish(escapes=_contains(escaped, self.error, through_context=is_accident))
 
@@ -165,7 +167,9 @@ class _Follower:
             forks.finish(depth=self.depths[frame], is_settled=was_caught_in_c or self.is_suppressed)
 
     def left_a_task(self, frame: FrameType) -> bool:
-        return any(sinks.is_carrier(inner.f_code) and depth < self.depths[frame] for inner, depth in self.depths.items())
+        return any(
+            sinks.is_carrier(inner.f_code) and depth < self.depths[frame] for inner, depth in self.depths.items()
+        )
 
     def follow_event_loop(self) -> None:
         """Runs the loop on, with its timers hurried, for as long as it need not wait for the world."""

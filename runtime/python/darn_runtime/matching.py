@@ -28,7 +28,7 @@ def _named(parent: Routine, name: str) -> list[Routine]:
 def _pair_namesakes(old: list[Routine], new: list[Routine]) -> list[tuple[Routine, Routine]]:
     if len(old) == len(new):
         return list(zip(old, new))
-    pairs = []
+    pairs: list[tuple[Routine, Routine]] = []
     for line in {routine.reference.co_firstlineno for routine in old}:
         old_here = [routine for routine in old if routine.reference.co_firstlineno == line]
         new_here = [routine for routine in new if routine.reference.co_firstlineno == line]

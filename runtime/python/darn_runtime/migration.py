@@ -11,7 +11,7 @@ import sys
 from types import CodeType, FrameType, TracebackType
 from typing import Any
 
-from . import continuation, handover, matching, native
+from . import continuation, handover, matching, native, tracing
 from .flow import Node
 from .forks import Obstacle
 from .frames import Paused
@@ -96,9 +96,7 @@ def _set_traps(code: CodeType) -> None:
         return
     monitoring = vars(sys)["monitoring"]
     monitoring.register_callback(native.TOOL, monitoring.events.INSTRUCTION, _on_instruction)
-    if monitoring.get_local_events(native.TOOL, code):
-        monitoring.set_local_events(native.TOOL, code, 0)  # so that offsets that were turned off report again
-    monitoring.set_local_events(native.TOOL, code, monitoring.events.INSTRUCTION)
+    tracing.report_instructions(code)
 
 
 def _on_instruction(code: CodeType, offset: int) -> object:

@@ -31,6 +31,7 @@ class Pairing:
         self._partners: dict[Node, list[Node]] = {}
         self._sources: dict[Pair, list[Pair]] = {}
         self._divergent: list[Pair] = []
+        self._overlooked: set[Node] = set()
         self.reguarded: set[Node] = set()  # old nodes that the patch puts into a `try`, or takes out of one
         self._walk((old.entry, new.entry))
         for pair in self._line_pairs(kept_lines):
@@ -72,19 +73,28 @@ class Pairing:
         """
         loops = loops_of(self.old)
         heads = loops.heads_around(place)
-        in_loop = loops.body(heads[-1]) if heads else set()
-        # A `while` test is compiled twice, and its copy before the loop belongs to the first turn.
-        repeated = {(node.instruction.line, node.instruction.op) for node in self.divergences & in_loop}
-        changed = [
-            node
-            for node in self.divergences
-            if node in in_loop or (node.instruction.line, node.instruction.op) not in repeated
-        ]
+        near = loops.body(heads[-1]) if heads else set()
+        changed = self.divergences - self._overlooked
+        # A `while` test or a `finally` is compiled more than once, and a copy further off belongs to an earlier turn.
+        nearest = next((node for node in loops.dominators(place) if node in changed), None)
+        if nearest:
+            changed = {node for node in changed if node is nearest or not _are_copies(node, nearest)}
+        changed = {
+            node for node in changed if node in near or not any(_are_copies(node, each) for each in changed & near)
+        }
+        return self._after(changed, heads)
+
+    def overlook_before(self, place: Node) -> None:
+        heads = loops_of(self.old).heads_around(place)
+        self._overlooked |= {node for node in self.divergences if place in self._after({node}, heads)}
+
+    def _after(self, nodes: set[Node], heads: list[Node]) -> set[Node]:
+        back_edges = loops_of(self.old).back_edges
 
         def step(node: Node) -> list[Node]:
-            return [other for other in node.successors() if other not in heads or (node, other) not in loops.back_edges]
+            return [other for other in node.successors() if other not in heads or (node, other) not in back_edges]
 
-        return reach([other for node in changed for other in step(node)], step)
+        return reach([other for node in nodes for other in step(node)], step)
 
     def _line_pairs(self, kept_lines: AbstractSet[int]) -> Iterator[Pair]:
         new_starts = _line_starts(self.new, kept_lines)
@@ -117,6 +127,22 @@ class Pairing:
         if (one.op, one.key, len(old.next), len(old.stack)) != (other.op, other.key, len(new.next), len(new.stack)):
             return False
         return not isinstance(one.value, CodeType) or self._is_same_nested(one.value, other.value)
+
+
+def _are_copies(one: Node, other: Node) -> bool:
+    """Whether two nodes come from one piece of source, and not from two that are alike on one line."""
+    line = one.instruction.line
+    if (line, one.instruction.op, one.instruction.key) != (
+        other.instruction.line,
+        other.instruction.op,
+        other.instruction.key,
+    ):
+        return False
+
+    def along_line(node: Node) -> list[Node]:
+        return [later for later in node.next if later.instruction.line == line]
+
+    return one not in reach([other], along_line) and other not in reach([one], along_line)
 
 
 def _guards(node: Node) -> list[int]:

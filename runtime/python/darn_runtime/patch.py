@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from typing import Any, Iterator, NamedTuple
 
-from . import continuation, handover, matching, migration, rerun, variables, versions
+from . import continuation, handover, indifference, matching, migration, rerun, variables, versions
 from .change import Change
 from .crash import Crash
 from .definitions import REBINDS
@@ -81,6 +81,9 @@ class Patch:
     def plans(self) -> Iterator[Plan]:
         """The ways to go on, the best first. Raises Obstacle if there is none, exact or not."""
         least = self._least_depth()
+        if least is not None and not self._can_rewind(least):
+            self._excuse_harmless_changes()
+            least = self._least_depth()
         rewinds = self._rewinds(least or 0)
         nearest = [Plan(None)] if least is None else []
         if self.changed_elsewhere or any(change.rebound for change in self.changes.values()):
@@ -92,6 +95,18 @@ class Patch:
             plans = iter(nearest or [next(rewinds)])
         for plan in plans:
             yield plan._replace(obstacle=plan.obstacle or self._side_obstacle(plan))
+
+    def _can_rewind(self, least: int) -> bool:
+        plans = self._collect(itertools.islice(self._rewinds(least), 1), may_be_empty=True)
+        return bool(plans) and plans[0].obstacle is None
+
+    def _excuse_harmless_changes(self) -> None:
+        for paused in self.crash.stack[:_MOST_RERUNS]:
+            pairing = self.pairing(paused) if self._has_run_old_code(paused) else None
+            if pairing:
+                target = self.target_routine(paused)
+                assert target is not None
+                indifference.excuse_passed_changes(paused, pairing, target)
 
     @staticmethod
     def _collect(rewinds: Iterator[Plan], may_be_empty: bool) -> list[Plan]:

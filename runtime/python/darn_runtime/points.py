@@ -38,6 +38,18 @@ def points_in(depth: int, paused: Paused, pairing: Pairing) -> Iterator[Point | 
             yield Point(depth, node, entry, frozenset(region), frozenset(written))
 
 
+def statement_start(paused: Paused) -> Node | None:
+    """The first node of the line at which the frame stands, or of the statement that the line continues."""
+    for node, _, low in _growing_regions(paused, paused.node):
+        if (
+            starts_line(node)
+            and low >= len(node.stack)
+            and not any(kind.startswith("LOAD_") and kind != "LOAD_SPECIAL" for kind in node.stack)
+        ):
+            return node
+    return None
+
+
 def _is_needed(pairing: Pairing, old: Node, new: Node, name: str) -> bool:
     return variables.is_needed(pairing.old, old, name) or variables.is_needed(pairing.new, new, name)
 
@@ -49,7 +61,7 @@ def _growing_regions(paused: Paused, place: Node) -> Iterator[tuple[Node, set[No
     previous = None
     for dominator in loops_of(paused.flow).dominators(place):
         if previous is not None:
-            added = reach(previous.previous, lambda node, stop=dominator: _before(node, stop, region)) - region  # type: ignore[misc]
+            added = _between(dominator, previous, region)
             if any(_yields(node) for node in added):
                 return
             region |= added
@@ -59,8 +71,8 @@ def _growing_regions(paused: Paused, place: Node) -> Iterator[tuple[Node, set[No
         previous = dominator
 
 
-def _before(node: Node, stop: Node, known: set[Node]) -> list[Node]:
-    return [] if node is stop or node in known else node.previous
+def _between(first: Node, last: Node, known: set[Node]) -> set[Node]:
+    return reach(last.previous, lambda node: [] if node is first or node in known else node.previous) - known
 
 
 def _yields(node: Node) -> bool:

@@ -119,7 +119,12 @@ def iteration(iterator: object) -> Effect | None:
 
 def entering(manager: object) -> Effect | None:
     enter = getattr(type(manager), "__enter__", None)
-    if enter is None or isinstance(enter, FunctionType) or type(manager).__name__ in _LOCKS or not native.is_old(manager):
+    if (
+        enter is None
+        or isinstance(enter, FunctionType)
+        or type(manager).__name__ in _LOCKS
+        or not native.is_old(manager)
+    ):
         return None
     return Effect(f"enters {_named(manager)} that was already there")
 
@@ -129,7 +134,9 @@ def _fingerprint(value: Any) -> object:
         with memoryview(value) as view:
             return zlib.crc32(view.tobytes()) if view.nbytes <= _MOST_BYTES else None
     except (TypeError, ValueError, BufferError, NotImplementedError):
-        return [id(inner) for inner in gc.get_referents(value)[:_MOST_ITEMS]] if isinstance(value, _CONTAINERS) else None
+        return (
+            [id(inner) for inner in gc.get_referents(value)[:_MOST_ITEMS]] if isinstance(value, _CONTAINERS) else None
+        )
 
 
 class CallJudge:
@@ -151,7 +158,7 @@ class CallJudge:
             groups = [group.values() if type(group) is dict else group for group in arguments]
             if any(hasattr(type(group), "__next__") for group in groups):
                 groups = [[group] for group in groups]
-            known = [group for group in groups if isinstance(group, (list, tuple, type({}.values())))]
+            known: list[Any] = [group for group in groups if isinstance(group, (list, tuple, type({}.values())))]
             arguments = [argument for group in known for argument in itertools.islice(group, 100)]
         return self._call(function, arguments)
 
@@ -167,7 +174,7 @@ class CallJudge:
         if isinstance(function, (FunctionType, _LRU_CACHE)):
             return None
         name = getattr(function, "__name__", "") if not _is_instance_of_python_class(function) else ""
-        owner = getattr(function, "__self__", None) if name else None
+        owner = getattr(function, "__self__", None) if name and not isinstance(function, type) else None
         if _is_unbound_method(function) and arguments:
             return self._method(arguments[0], name, arguments[1:])
         if owner is not None and not isinstance(owner, ModuleType):
@@ -175,9 +182,10 @@ class CallJudge:
         return self._function(function, name, getattr(owner, "__name__", None), arguments)
 
     def _function(self, function: Any, name: str, module: str | None, arguments: list[Any]) -> Effect | None:
-        if name in MUTATING_FUNCTIONS and not isinstance(function, type) and (not arguments or is_old_mutable(arguments[0])):
-            if name != "next" or not arguments or iteration(arguments[0]):
-                return Effect(f"calls {name}() on something that was already there", name in _ATOMIC)
+        would_change = iteration if name == "next" else is_old_mutable
+        is_mutating = name in MUTATING_FUNCTIONS and not isinstance(function, type)
+        if is_mutating and (not arguments or would_change(arguments[0])):
+            return Effect(f"calls {name}() on something that was already there", name in _ATOMIC)
         if module == "builtins" and name in ("print", "input"):
             is_to_new_file = any(isinstance(each, io.IOBase) and not native.is_old(each) for each in arguments)
             return None if is_to_new_file else Effect(f"calls {name}()")
@@ -201,8 +209,12 @@ class CallJudge:
     def _arguments(self, arguments: list[Any], is_known_to_read: bool) -> Effect | None:
         """C code may call what it is given, unseen, or write to it."""
         for argument in arguments:
-            if isinstance(argument, (BuiltinFunctionType, MethodType, functools.partial, _LRU_CACHE)) or _is_unbound_method(argument):
-                is_mutator = _is_unbound_method(argument) and argument.__name__ in MUTATORS and argument.__objclass__ is not str
+            if isinstance(
+                argument, (BuiltinFunctionType, MethodType, functools.partial, _LRU_CACHE)
+            ) or _is_unbound_method(argument):
+                is_mutator = (
+                    _is_unbound_method(argument) and argument.__name__ in MUTATORS and argument.__objclass__ is not str
+                )
                 effect = Effect(f"calls {argument.__name__}()") if is_mutator else self._call(argument, [])
                 if effect:
                     return Effect(effect.what)

@@ -13,7 +13,7 @@ import threading
 from types import FrameType, TracebackType
 from typing import Any, NoReturn
 
-from . import continuation, encore, forks, lookahead, native, sinks, triage, values, versions
+from . import continuation, encore, forks, lookahead, native, sinks, tracing, triage, values, versions
 from .compare import Effort
 from .frames import Paused
 from .loops import loops_of
@@ -46,6 +46,13 @@ class Replay:
         fork = forks.Fork(seconds)
         if not fork.is_child:
             return self._complete(fork.messages())
+        try:
+            order = self._begin(seconds)
+        except Exception as fault:  # this fork must not go back to judging
+            forks.finish(fault=forks.describe(fault))
+        raise forks.GoOn(order)
+
+    def _begin(self, seconds: float) -> forks.Order:
         global active
         active = self
         self.survey = Survey(self.patch, self.plan, self.effort)
@@ -56,7 +63,7 @@ class Replay:
         if self.plan.point is None:
             self._replay_exception(order)
         self._watch(min(seconds / 2, _REPLAY_SECONDS))
-        raise forks.GoOn(order)
+        return order
 
     def _complete(self, facts: dict[str, Any]) -> dict[str, Any]:
         if "replay" not in facts:
@@ -87,7 +94,7 @@ class Replay:
         signal.setitimer(signal.ITIMER_REAL, seconds)
         for frame in self.outer:
             frame.f_trace = self._on_outer_event
-        native.trace_too(self._on_call)
+        tracing.start(self._on_call)
 
     def _on_arrival(self, frame: FrameType) -> None:
         if self.resumed is None and self.plan.point:

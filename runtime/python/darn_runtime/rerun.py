@@ -49,7 +49,9 @@ def is_unchanged(edit: definitions.Edit, version: Version, namespace: dict[str, 
     def compare() -> dict[str, Any]:
         assert edit.old is not None
         (name,) = definitions.bound_names(edit.old)
-        return {"alike": _are_alike(namespace.get(name), defining.evaluate(vars(edit.old)["value"], version, namespace), 8)}
+        return {
+            "alike": _are_alike(namespace.get(name), defining.evaluate(vars(edit.old)["value"], version, namespace), 8)
+        }
 
     return bool(forks.run(compare, _SECONDS).get("alike"))
 
@@ -62,10 +64,11 @@ def _are_alike(one: object, other: object, depth: int = 3) -> bool:
 
 
 def _iterator_types() -> list[type]:
-    seen = {id(object): object}
+    seen: dict[int, type] = {id(object): object}
     pending: list[type] = [object]
     while pending:
-        for kind in type.__subclasses__(pending.pop()):
+        subclasses: list[type] = type.__subclasses__(pending.pop())
+        for kind in subclasses:
             if id(kind) not in seen:
                 seen[id(kind)] = kind
                 pending.append(kind)
@@ -73,7 +76,9 @@ def _iterator_types() -> list[type]:
 
 
 def _iterates_in_c(kind: type) -> bool:
-    method = next((vars(base)["__next__"] for base in type.__getattribute__(kind, "__mro__") if "__next__" in vars(base)), None)
+    method = next(
+        (vars(base)["__next__"] for base in type.__getattribute__(kind, "__mro__") if "__next__" in vars(base)), None
+    )
     return type(method) is type(object.__init__)
 
 
@@ -146,12 +151,16 @@ class _Rerun:
             start = len(self.point.old.stack) if paused is self.first_run[-1] else 0
             slots = zip(node.stack[start : node.low], paused.stack(node.low)[start:])
             owners = [getattr(slot, "__self__", slot) for kind, slot in slots if kind in _WITH_KINDS]
-            if owners and not all(isinstance(each, io.IOBase) or each is native.EMPTY or _is_method(each) for each in owners):
+            if owners and not all(
+                isinstance(each, io.IOBase) or each is native.EMPTY or _is_method(each) for each in owners
+            ):
                 forks.finish(obstacle=f"the `with` around {paused.place} would be entered twice")
 
     def _on_exception(self, frame: FrameType, error: BaseException, traceback: TracebackType) -> None:
         frames = [Paused(each) for each in outwards(frame)][: len(self.first_run)]
-        if frames[-1].frame is not self.watcher.first_frame or list(map(_position, frames)) != list(map(_position, self.first_run)):
+        if frames[-1].frame is not self.watcher.first_frame or list(map(_position, frames)) != list(
+            map(_position, self.first_run)
+        ):
             return
         self.watcher.stop(error, frames)
         if _signature(error, traceback) != self.signature:

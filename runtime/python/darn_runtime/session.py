@@ -43,7 +43,7 @@ def _catch_up(crash: Crash) -> Judged | None:
     if crash.obstacle or all(routine.is_like(routine.latest()) for routine in routines):
         return None
     judged = Judged(crash, {}, time.monotonic() + settings.BUDGET_SECONDS, compare.NONE)
-    return judged if judged.can_go_on else None
+    return judged if judged.is_exact else None
 
 
 def _consult_engine(crash: Crash) -> forks.Order:
@@ -58,35 +58,41 @@ def _consult_engine(crash: Crash) -> forks.Order:
 class _Conversation:
     def __init__(self, crash: Crash, engine: Engine) -> None:
         self.crash, self.engine = crash, engine
+        self.confirmed: Judged | None = None
 
     def run(self) -> forks.Order:
         deadline = time.monotonic() + settings.BUDGET_SECONDS
         while True:
             request = self.engine.receive(max(deadline, time.monotonic()) + _GRACE_SECONDS)
             if request["type"] == "judge":
-                limit = time.monotonic() + request["deadline_ms"] / 1000
-                verdicts = [Judged(self.crash, _files(each), limit, compare.QUICK).verdict for each in request["candidates"]]
-                self.engine.send("verdicts", verdicts=verdicts)
-                continue
-            if request["type"] != "commit":
+                self._judge(request["candidates"], time.monotonic() + request["deadline_ms"] / 1000)
+            elif request["type"] == "confirm":
+                self._confirm(request["candidate"])
+            elif request["type"] == "commit":
+                return self._commit()
+            else:
                 lookahead.note_unhealed(self.crash.error)
                 self.engine.wait_for_report()
                 return None
-            judged = self._confirm(_files(request["candidate"]))
-            if judged.can_go_on and judged.patch and judged.plan:
-                return self._report(judged.patch.carry_out(judged.plan), judged)
-            self.engine.send("refused", reason=judged.objection, verdict=judged.verdict)
 
-    def _confirm(self, files: dict[str, bytes]) -> Judged:
-        """Only the winner is compared at length."""
+    def _judge(self, candidates: list[dict[str, Any]], deadline: float) -> None:
+        verdicts = [Judged(self.crash, _files(each), deadline, compare.QUICK).verdict for each in candidates]
+        self.engine.send("verdicts", verdicts=verdicts)
+
+    def _confirm(self, candidate: dict[str, Any]) -> None:
+        """Only a patch that is about to be taken is compared at length."""
         if len(sys._current_frames()) > 1:
             self.crash.forget_findings()
-        return Judged(self.crash, files, time.monotonic() + _GRACE_SECONDS, compare.THOROUGH)
+        self.confirmed = Judged(self.crash, _files(candidate), time.monotonic() + _GRACE_SECONDS, compare.THOROUGH)
+        self.engine.send("verdicts", verdicts=[self.confirmed.verdict])
 
-    def _report(self, order: forks.Order, judged: Judged) -> forks.Order:
-        """The patch is in by now, so the program goes on even if the engine has gone."""
-        try:
-            self.engine.send("committed", verdict=judged.verdict)
+    def _commit(self) -> forks.Order:
+        judged = self.confirmed
+        if not (judged and judged.patch and judged.plan and judged.is_exact):
+            raise forks.Obstacle("the engine asked for a patch that was not confirmed")
+        order = judged.patch.carry_out(judged.plan)
+        try:  # the patch is in by now, so the program goes on even if the engine has gone
+            self.engine.send("committed")
             self.engine.wait_for_report()
         except forks.Obstacle as obstacle:
             os.write(2, f"darn: the program was healed, but its patch was not kept: {obstacle}\n".encode())

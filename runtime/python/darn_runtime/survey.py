@@ -81,7 +81,9 @@ class Survey:
             # Variables may be mutated into states that the code before them never makes, so a fragment comes second.
             if not unit.seeds or (isinstance(unit, FragmentUnit) and totals["reached"]):
                 continue
-            comparison = compare.Comparison(unit, self.switch, self._dictionary(unit), self._edits(unit), self.patch.crash)
+            comparison = compare.Comparison(
+                unit, self.switch, self._dictionary(unit), self._edits(unit), self.patch.crash
+            )
             facts = forks.run(lambda: comparison.run(self.effort), self.effort.seconds + compare.SECONDS_TO_SPARE)  # noqa: B023
             for key in ("compared", "reached", "branches"):
                 totals[key] += facts.get(key, 0)
@@ -105,8 +107,10 @@ class Survey:
 
     def _dictionary(self, unit: Unit) -> dict[type, list[Any]]:
         """Values to try, by type: the constants of both sides, the tables that they name, and parts of the seeds."""
-        constants = [constant for side in (unit.old, unit.new) for code in _with_nested(side) for constant in code.co_consts]
-        tables = [read() for read in unit.outer_state().values()]
+        constants = [
+            constant for side in (unit.old, unit.new) for code in _with_nested(side) for constant in code.co_consts
+        ]
+        tables = [place.read() for place in unit.outer_state()]
         words = compare.words_in([*unit.seeds, *constants, *tables], _MOST_WORDS)
         objects = [each for each in self.nearby if shapes.shape_of(type(each)) in (shapes.INSTANCE, shapes.RECORD)]
         for each in objects:
@@ -123,7 +127,9 @@ def _values_in(paused: Paused) -> list[Any]:
 
 
 def _is_callable(old: Routine, new: Routine) -> bool:
-    return bool(old.reference.co_flags & 1) and old.reference.co_name not in _INLINE and matching.can_take_over(old, new)
+    return (
+        bool(old.reference.co_flags & 1) and old.reference.co_name not in _INLINE and matching.can_take_over(old, new)
+    )
 
 
 def _with_nested(code: CodeType) -> list[CodeType]:

@@ -24,6 +24,7 @@ PASSES, KEEPS, DOUBTFUL = 1, 2, 3
 
 _MATCH_TESTS = ("CHECK_EXC_MATCH", "JUMP_IF_NOT_EXC_MATCH", "COMPARE_OP")
 _PADDING = ("PUSH_EXC_INFO", "DUP_TOP", "NOP", "NOT_TAKEN")
+_EXCEPTION_MATCH = 10  # the comparison that 3.8 tests a clause with
 _SETUP_FINALLY = opcode.opmap.get("SETUP_FINALLY")
 
 
@@ -113,7 +114,7 @@ def _read_clause(frame: FrameType, instructions: Iterator[Instruction]) -> tuple
         if name == "POP_TOP" and not stack:
             return BaseException, None
         if name in _MATCH_TESTS:
-            if name == "COMPARE_OP" and (MINOR > 8 or opcode.cmp_op[argument] != "exception match"):
+            if name == "COMPARE_OP" and (MINOR > 8 or argument != _EXCEPTION_MATCH):
                 break
             if name != "JUMP_IF_NOT_EXC_MATCH":
                 name, argument, following = next(instructions)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from functools import partial
+from operator import setitem
 from types import CellType, CodeType, FrameType, FunctionType
-from typing import Any, Callable
+from typing import Any, Callable, NamedTuple
 
 from . import native, versions
 from .continuation import ASYNC_GENERATOR, COROUTINE
@@ -14,6 +16,11 @@ from .versions import Routine
 MOST_SEEDS = 48
 _STAR_ARGUMENTS = 0x04 | 0x08
 _MOST_STEPS_AWAITED = 1000
+
+
+class Place(NamedTuple):
+    read: Callable[[], Any]
+    write: Callable[[Any], object]
 
 
 class Unit:
@@ -46,18 +53,12 @@ class Unit:
             return lambda *arguments: _run_to_end(_collect(function(*arguments)))
         return (lambda *arguments: _run_to_end(function(*arguments))) if flags & COROUTINE else function
 
-    def outer_state(self) -> dict[str, Callable[[], Any]]:
-        """The globals and the outer variables that the code names, each with a way to read it."""
+    def outer_state(self) -> list[Place]:
+        """The globals and the outer variables that the code names."""
         names = {name for code in (self.old, self.new) for name in _all_names(code)} & set(self.globals)
-        state: dict[str, Callable[[], Any]] = {name: lambda name=name: self.globals.get(name) for name in sorted(names)}  # type: ignore[misc]
-        state.update({name: lambda cell=cell: contents(cell) for name, cell in self.cells.items()})  # type: ignore[misc]
-        return state
-
-    def set_outer(self, name: str, value: object) -> None:
-        if name in self.cells:
-            self.cells[name].cell_contents = value
-        else:
-            self.globals[name] = value
+        state = [Place(partial(self.globals.get, name), partial(setitem, self.globals, name)) for name in sorted(names)]
+        cells = self.cells.values()
+        return state + [Place(partial(contents, cell), partial(setattr, cell, "cell_contents")) for cell in cells]
 
 
 class FunctionUnit(Unit):

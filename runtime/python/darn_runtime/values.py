@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import collections
+import contextlib
 import re
 import sys
-from types import BuiltinFunctionType, CodeType, FrameType, FunctionType, MethodType, ModuleType
+from types import BuiltinFunctionType, CodeType, FrameType, FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any
 
 _LONGEST_TEXT = 200
@@ -59,13 +60,13 @@ def show_error(error: BaseException) -> str:
 
 
 def summary(value: Any) -> dict[str, Any]:
-    kind = next((name for types, name in _KINDS if isinstance(value, types)), "callable" if callable(value) else "object")
+    kind = next(
+        (name for types, name in _KINDS if isinstance(value, types)), "callable" if callable(value) else "object"
+    )
     facts: dict[str, Any] = {"type": type(value).__name__, "kind": kind, "repr": show(value)}
     for key, measure in (("truthy", bool), ("length", len)):
-        try:  # noqa: SIM105
+        with contextlib.suppress(Exception):
             facts[key] = measure(value)
-        except Exception:
-            pass
     return facts
 
 
@@ -84,8 +85,9 @@ def fields_of(value: object) -> dict[str, Any] | None:
         if "__slots__" in vars(kind):
             fields = fields or {}
             for name, member in vars(kind).items():
-                if type(member).__name__ == "member_descriptor" and hasattr(value, name):
-                    fields[name] = member.__get__(value)
+                if isinstance(member, MemberDescriptorType):
+                    with contextlib.suppress(AttributeError):  # a slot may be empty
+                        fields[name] = member.__get__(value)
     return fields
 
 
@@ -146,4 +148,8 @@ def _is_from_standard_library(kind: type) -> bool:
     """Such a class may fill private fields lazily, and its repr says what matters."""
     file = getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
     library = re.__file__.rpartition("/re")[0]
-    return file.startswith(library) and "-packages/" not in file and kind.__repr__ is not object.__repr__
+    return (
+        file.startswith(library)
+        and "-packages/" not in file
+        and any("__repr__" in vars(base) for base in kind.__mro__[:-1])
+    )

@@ -104,7 +104,9 @@ class Version:
 
     def lines_kept_from(self, older: Version) -> set[int]:
         before = dict(zip(older.numbers, older.lines))
-        return {number for number, line in zip(self.numbers, self.lines) if before.get(number, b"").strip() == line.strip()}
+        return {
+            number for number, line in zip(self.numbers, self.lines) if before.get(number, b"").strip() == line.strip()
+        }
 
 
 def compile_quietly(source: Any, filename: str, flags: int = 0) -> Any:

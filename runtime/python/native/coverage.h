@@ -1,6 +1,5 @@
 /* coverage.h: which steps of the project's code a call takes, and stopping a call that takes too many. */
-#ifndef DARN_NATIVE_COVERAGE_H
-#define DARN_NATIVE_COVERAGE_H
+#pragma once
 
 #include <Python.h>
 #include <stdbool.h>
@@ -23,5 +22,3 @@ bool coverage_reached_edit(void);
 
 /* The distinct steps from one line to the next that patched code has taken. */
 long coverage_branches(void);
-
-#endif

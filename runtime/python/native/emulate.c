@@ -201,7 +201,8 @@ static void on_trap(int Py_UNUSED(number), siginfo_t *information, void *context
     mcontext_t *machine = &((ucontext_t *)context)->uc_mcontext;
 #ifdef __x86_64__
     greg_t *r = machine->gregs;
-    r[REG_RAX] = play_out(&(Call){information->si_syscall, {r[REG_RDI], r[REG_RSI], r[REG_RDX], r[REG_R10], r[REG_R8]}});
+    r[REG_RAX] =
+        play_out(&(Call){information->si_syscall, {r[REG_RDI], r[REG_RSI], r[REG_RDX], r[REG_R10], r[REG_R8]}});
 #else
     long *r = (long *)machine->regs;
     r[0] = play_out(&(Call){information->si_syscall, {r[0], r[1], r[2], r[3], r[4]}});

@@ -1,6 +1,5 @@
 /* emulate.h: the handler that plays out the system calls that the filter traps. */
-#ifndef DARN_NATIVE_EMULATE_H
-#define DARN_NATIVE_EMULATE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -17,5 +16,3 @@ bool emulate_start(void);
 void emulate_reset(bool stop_when_refused);
 
 const Activity *emulate_activity(void);
-
-#endif

@@ -1,7 +1,6 @@
 /* evaluate.h: diverting and starting frames before 3.11, by wrapping the function that evaluates them.
  * A frame carries its orders in its f_trace field, as a tuple, which no real tracer can be. */
-#ifndef DARN_NATIVE_EVALUATE_H
-#define DARN_NATIVE_EVALUATE_H
+#pragma once
 
 #include "hook.h"
 
@@ -14,5 +13,3 @@ bool evaluate_is_diverted(PyObject *frame);
 
 /* Runs `code` in a new frame that launch_enter fills, or gives a generator that will. */
 PyObject *evaluate_launch(PyObject *code, PyObject *globals, PyObject *locals, bool as_generator);
-
-#endif

@@ -1,7 +1,6 @@
 /* files.h: a fork's private view of its descriptors and of the files that it writes.
  * Everything here is safe in a signal handler, and reports failure as a negated error number. */
-#ifndef DARN_NATIVE_FILES_H
-#define DARN_NATIVE_FILES_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -23,5 +22,3 @@ bool files_make_writable(int fd);
 
 /* A file that is opened for writing is copied to memory, and later opens of its name get the copy. */
 long files_open(int folder, const char *path, int flags);
-
-#endif

@@ -1,10 +1,7 @@
 /* filter.h: the seccomp allow-list. Whatever it does not name raises SIGSYS.
  * It is written by hand because the runtime may load nothing but libc into the user's process. */
-#ifndef DARN_NATIVE_FILTER_H
-#define DARN_NATIVE_FILTER_H
+#pragma once
 
 #include <stdbool.h>
 
 bool filter_install(void);
-
-#endif

@@ -101,7 +101,7 @@ static Agreement compare(Fuzzer *fuzzer, PyObject *input) {
         return NO_EVIDENCE;
     if (old.ending == REFUSED_INPUT)
         return new.ending == RETURNED ? DISAGREE : NO_EVIDENCE;
-    return new.ending == RETURNED && new.digest == old.digest ? AGREE : DISAGREE;
+    return new.ending == RETURNED &&new.digest == old.digest ? AGREE : DISAGREE;
 }
 
 /* Takes the reference. */
@@ -154,7 +154,8 @@ static PyObject *spliced(Mutator *mutator, PyObject *input, PyObject *other) {
 
 static PyObject *next_mutant(Mutator *mutator, PyObject *corpus) {
     PyObject *input = pick(mutator, corpus);
-    input = mutator_below(mutator, SPLICE_ONE_IN) ? new_reference(input) : spliced(mutator, input, pick(mutator, corpus));
+    input =
+        mutator_below(mutator, SPLICE_ONE_IN) ? new_reference(input) : spliced(mutator, input, pick(mutator, corpus));
     /* Mostly one or two changes, since many seldom leave an input that works. */
     Py_ssize_t changes = 1 + mutator_below(mutator, mutator_below(mutator, 4) ? 2 : MOST_STACKED);
     while (changes-- > 0) {
@@ -166,7 +167,8 @@ static PyObject *next_mutant(Mutator *mutator, PyObject *corpus) {
 }
 
 static void report(const Fuzzer *fuzzer) {
-    Py_DecRef(PyObject_CallMethod(fuzzer->host, "progress", "lll", fuzzer->compared, fuzzer->reached, coverage_branches()));
+    Py_DecRef(
+        PyObject_CallMethod(fuzzer->host, "progress", "lll", fuzzer->compared, fuzzer->reached, coverage_branches()));
     PyErr_Clear();
 }
 

@@ -1,10 +1,7 @@
 /* fuzz.h: coverage-guided comparison of two functions. Wherever the old one works, the new one must give the
  * same result, change its arguments alike and write the same output. For forks only. */
-#ifndef DARN_NATIVE_FUZZ_H
-#define DARN_NATIVE_FUZZ_H
+#pragma once
 
 #include <Python.h>
 
 extern PyMethodDef fuzz_methods[];
-
-#endif

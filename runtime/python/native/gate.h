@@ -2,8 +2,7 @@
  * The filter lets a few harmless calls through when their unused sixth argument is GATE_PASS. Without it
  * they are trapped, so that they can be counted. The pass is no secret and grants nothing outside the fork.
  * These return a negated error number on failure, and leave errno alone. */
-#ifndef DARN_NATIVE_GATE_H
-#define DARN_NATIVE_GATE_H
+#pragma once
 
 #include <errno.h>
 #include <sys/syscall.h>
@@ -29,5 +28,3 @@ static inline long gate_call(long number, long a, long b, long c, long d, long e
 static inline void gate_close(int fd) {
     gate_call(SYS_close, fd, 0, 0, 0, 0);
 }
-
-#endif

@@ -1,8 +1,7 @@
 /* hook.h: what happens each time that an exception arrives in a frame.
  * The program's code is never rewritten. The interpreter reports the exception while the frame's
  * stack is still whole; nearly all are dismissed here, and the rest go to the Python side. */
-#ifndef DARN_NATIVE_HOOK_H
-#define DARN_NATIVE_HOOK_H
+#pragma once
 
 #include <Python.h>
 #include <stdbool.h>
@@ -29,5 +28,3 @@ HookAction hook_exception(PyObject *frame, PyObject *error, PyObject *traceback,
 
 /* Sets an error without making it the context of another. `traceback` may be None. */
 void hook_raise(PyObject *error, PyObject *traceback);
-
-#endif

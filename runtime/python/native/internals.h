@@ -1,7 +1,6 @@
 /* internals.h: what CPython exports beyond the limited API, and small helpers for references.
  * The symbols are weak because some exist only in the versions that need them. */
-#ifndef DARN_NATIVE_INTERNALS_H
-#define DARN_NATIVE_INTERNALS_H
+#pragma once
 
 #include <Python.h>
 
@@ -40,5 +39,3 @@ static inline PyObject *new_reference(PyObject *object) {
 static inline PyObject *none(void) {
     return new_reference(Py_None);
 }
-
-#endif

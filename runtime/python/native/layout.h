@@ -1,8 +1,7 @@
 /* layout.h: where each CPython keeps the private fields that darn reads and writes.
  * All that differs by version is a row of data here. The Python side tests a row in a fork
  * before it first writes to a frame of the real process. */
-#ifndef DARN_NATIVE_LAYOUT_H
-#define DARN_NATIVE_LAYOUT_H
+#pragma once
 
 #include <Python.h>
 #include <stdbool.h>
@@ -10,8 +9,8 @@
 
 /* How an interpreter reports an exception, and how a frame is made to run other code. */
 typedef enum {
-    FAMILY_BLOCKS,  /* 3.8 to 3.10: frames are objects with a block stack */
-    FAMILY_TRACED,  /* 3.11: exception tables, and only a trace function to watch with */
+    FAMILY_BLOCKS,   /* 3.8 to 3.10: frames are objects with a block stack */
+    FAMILY_TRACED,   /* 3.11: exception tables, and only a trace function to watch with */
     FAMILY_MONITORED /* 3.12 and later: sys.monitoring */
 } Family;
 
@@ -54,5 +53,3 @@ static inline PyObject *layout_frame_code(PyObject *frame) {
 
 /* Where a code object's instructions begin, in 3.11 and later. NULL with an error set on failure. */
 char *layout_instructions(PyObject *code);
-
-#endif

@@ -32,9 +32,9 @@ static PyObject *start(PyObject *module, PyObject *arguments) {
 
 static int add_functions(PyObject *module) {
     static PyMethodDef start_methods[] = {{"start", start, METH_VARARGS, NULL}, {0}};
-    PyMethodDef *const tables[] = {start_methods,   codes_methods,   hook_methods,  launch_methods,
-                                   novelty_methods, process_methods, project_methods, sandbox_methods,
-                                   sites_methods,   slots_methods,   tracer_methods, fuzz_methods, shape_methods};
+    PyMethodDef *const tables[] = {start_methods,   codes_methods,   hook_methods,    launch_methods, novelty_methods,
+                                   process_methods, project_methods, sandbox_methods, sites_methods,  slots_methods,
+                                   tracer_methods,  fuzz_methods,    shape_methods};
     for (size_t i = 0; i < sizeof tables / sizeof tables[0]; i++)
         if (PyModule_AddFunctions(module, tables[i]) < 0)
             return -1;

@@ -1,11 +1,8 @@
 /* monitor.h: watching exceptions and diverting frames in 3.12 and later. */
-#ifndef DARN_NATIVE_MONITOR_H
-#define DARN_NATIVE_MONITOR_H
+#pragma once
 
 #include <Python.h>
 #include <stdbool.h>
 
 /* Takes one of sys.monitoring's unassigned tool ids, and adds it to the module as TOOL. */
 bool monitor_start(PyObject *module);
-
-#endif

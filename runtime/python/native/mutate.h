@@ -1,7 +1,6 @@
 /* mutate.h: random changes to values that keep their types.
  * A value is never changed in place: the result shares whatever was left alone. */
-#ifndef DARN_NATIVE_MUTATE_H
-#define DARN_NATIVE_MUTATE_H
+#pragma once
 
 #include "shape.h"
 
@@ -22,5 +21,3 @@ PyObject *mutator_word(Mutator *mutator, PyTypeObject *type);
 
 /* The mutators of values that have no parts. NULL, perhaps with an error set, if there is no change to make. */
 PyObject *mutate_leaf(Mutator *mutator, PyObject *value, Shape shape);
-
-#endif

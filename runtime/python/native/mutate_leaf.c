@@ -60,15 +60,16 @@ static PyObject *mutate_float(Mutator *mutator, PyObject *value) {
     static const double factors[] = {-1.0, 0.5, 2.0, 0.1, 10.0, 0.001, 1000.0, 1.0000001};
     double number = PyFloat_AsDouble(value);
     bool is_modest = number > -1e15 && number < 1e15;
+    long long whole = is_modest ? (long long)number : 1;
     if (mutator->shrinks)
-        return PyFloat_FromDouble(is_modest ? (double)((long long)number / (1 + mutator_below(mutator, 2))) : 1.0);
+        return PyFloat_FromDouble((double)(mutator_below(mutator, 2) ? whole : changed_number(mutator, whole)));
     switch (mutator_below(mutator, 4)) {
     case 0:
         return PyFloat_FromDouble(ONE_OF(mutator, edges));
     case 1:
         return PyFloat_FromDouble(is_modest ? number * ONE_OF(mutator, factors) : 1.0);
     case 2:
-        return PyFloat_FromDouble((double)changed_number(mutator, is_modest ? (long long)number : 0));
+        return PyFloat_FromDouble((double)changed_number(mutator, whole));
     default:
         return PyFloat_FromDouble(number + (double)small_step(mutator) / 4);
     }

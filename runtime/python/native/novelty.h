@@ -1,10 +1,7 @@
 /* novelty.h: telling the objects made since a moment from the older ones, with no walk of the heap.
  * It wraps the allocator and every iterator type for good, so it is for forks only. */
-#ifndef DARN_NATIVE_NOVELTY_H
-#define DARN_NATIVE_NOVELTY_H
+#pragma once
 
 #include <Python.h>
 
 extern PyMethodDef novelty_methods[];
-
-#endif

@@ -1,6 +1,5 @@
 /* project.h: which files are the project's own. */
-#ifndef DARN_NATIVE_PROJECT_H
-#define DARN_NATIVE_PROJECT_H
+#pragma once
 
 #include <Python.h>
 #include <stdbool.h>
@@ -12,5 +11,3 @@ bool project_init(PyObject *places);
 
 /* Never leaves an error set. */
 bool project_owns(PyObject *code);
-
-#endif

@@ -1,8 +1,7 @@
 /* sandbox.h: cutting a fork off from the world.
  * Shared memory and open files become private copies, and a seccomp filter traps every system call that
  * could reach further. A trapped call is played out on the copies, or refused and counted. */
-#ifndef DARN_NATIVE_SANDBOX_H
-#define DARN_NATIVE_SANDBOX_H
+#pragma once
 
 #include <Python.h>
 #include <stdbool.h>
@@ -17,5 +16,3 @@ extern PyMethodDef sandbox_methods[];
 void sandbox_enter(int channel, int lifetime_ms);
 
 bool sandbox_is_entered(void);
-
-#endif

@@ -18,7 +18,8 @@ typedef struct {
 
 PyObject *shape_help(const char *name, PyObject *value, PyObject *other) {
     PyObject *function = PyDict_GetItemString(helpers, name);
-    return function ? PyObject_CallFunctionObjArgs(function, value, other, NULL) : PyErr_Format(PyExc_KeyError, "%s", name);
+    return function ? PyObject_CallFunctionObjArgs(function, value, other, NULL)
+                    : PyErr_Format(PyExc_KeyError, "%s", name);
 }
 
 Shape shape_of(PyObject *value) {
@@ -27,7 +28,8 @@ Shape shape_of(PyObject *value) {
     if (known)
         return (Shape)PyLong_AsLong(known);
     PyObject *found = shape_help("shape_of", type, NULL);
-    Shape shape = found && PyDict_SetItem(shapes_by_type, type, found) == 0 ? (Shape)PyLong_AsLong(found) : SHAPE_OPAQUE;
+    Shape shape =
+        found && PyDict_SetItem(shapes_by_type, type, found) == 0 ? (Shape)PyLong_AsLong(found) : SHAPE_OPAQUE;
     Py_DecRef(found);
     PyErr_Clear();
     return shape;
@@ -130,7 +132,8 @@ static PyObject *copy(Walk *walk, PyObject *value, int depth) {
     if (result) {
         Py_IncRef(result);
     } else if (depth < OPAQUE_UNLESS_AT_TOP || PySet_Contains(singletons, id) != 1) {
-        result = shape_has_parts(shape) ? copy_composite(walk, value, shape, id, depth) : shape_help("clone", value, NULL);
+        result =
+            shape_has_parts(shape) ? copy_composite(walk, value, shape, id, depth) : shape_help("clone", value, NULL);
         PyErr_Clear();
         PyDict_SetItem(walk->seen, id, result ? result : value);
     }

@@ -1,7 +1,6 @@
 /* shape.h: what kind of value this is, and taking values apart and putting them together.
  * Common types are handled here; darn_runtime/shapes.py is asked about the rest. For forks only. */
-#ifndef DARN_NATIVE_SHAPE_H
-#define DARN_NATIVE_SHAPE_H
+#pragma once
 
 #include <Python.h>
 #include <stdbool.h>
@@ -58,5 +57,3 @@ PyObject *shape_copy(PyObject *value);
 
 /* Equal for equal values, in this process and its forks. Never leaves an error set. */
 uint64_t shape_digest(PyObject *value);
-
-#endif

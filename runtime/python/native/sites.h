@@ -1,8 +1,7 @@
 /* sites.h: what is known of the fate of an exception, so that a handled one costs no Python code.
  * A site is one instruction and one type of exception. A chain is the sites of a run of frames,
  * from the one that raised outwards. */
-#ifndef DARN_NATIVE_SITES_H
-#define DARN_NATIVE_SITES_H
+#pragma once
 
 #include <Python.h>
 #include <stdbool.h>
@@ -22,5 +21,3 @@ bool sites_init(void);
 
 /* `classify` gives the kind of a site not seen before, or SITE_UNKNOWN with an error set. */
 Fate sites_fate(PyObject *frame, PyObject *error, SiteKind (*classify)(PyObject *frame, PyObject *error));
-
-#endif

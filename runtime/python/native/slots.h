@@ -1,8 +1,7 @@
 /* slots.h: the locals, cells and value stack of a frame, as one row of slots.
  * A slot with no object in it reads as EMPTY, and a tagged integer as an opaque capsule; both can be
  * written back. The caller says how many slots are in use: nothing here can check that. */
-#ifndef DARN_NATIVE_SLOTS_H
-#define DARN_NATIVE_SLOTS_H
+#pragma once
 
 #include <Python.h>
 #include <stdbool.h>
@@ -14,5 +13,3 @@ bool slots_init(PyObject *module);
 
 /* Before 3.11: makes the frame go on at a byte offset, with `depth` values on its stack. */
 void slots_place(PyObject *frame, int offset, int depth);
-
-#endif

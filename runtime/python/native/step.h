@@ -2,8 +2,7 @@
  * This interpreter keeps its place in variables that no callback can reach, and reloads them only
  * after an opcode event. So the exception is first caught in the frame's own code, by lending that
  * code a table that catches everything, and the frame is changed at the event that follows. */
-#ifndef DARN_NATIVE_STEP_H
-#define DARN_NATIVE_STEP_H
+#pragma once
 
 #include "hook.h"
 
@@ -14,5 +13,3 @@ bool step_is_pending(void);
 
 /* Must see every trace event. True if this one belonged to a diversion. */
 bool step_event(PyObject *frame, int event);
-
-#endif

@@ -2,8 +2,7 @@
  * These interpreters report an exception whenever a thread has a trace function, but slow down only
  * when its `use_tracing` flag is set too. So darn sets the function and keeps the flag clear. A
  * tracer of the program's own takes the function's place, and that thread is unprotected meanwhile. */
-#ifndef DARN_NATIVE_TRACER_H
-#define DARN_NATIVE_TRACER_H
+#pragma once
 
 #include "internals.h"
 #include "layout.h"
@@ -23,5 +22,3 @@ static inline void tracer_arm(PyThreadState *thread) {
 
 /* Clears the flag that a diversion in 3.11 leaves set. */
 void tracer_settle(void);
-
-#endif

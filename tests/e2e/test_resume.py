@@ -1,0 +1,547 @@
+"""With its fix as the only candidate, each program must print just what the fixed program prints."""
+
+import pytest
+
+PROGRAMS = {
+    "half of a statement has had its effects": """
+        import itertools
+        ids = itertools.count()
+        for n in (4, 0, 2):
+            print(next(ids), «8 // n→8 // (n or 1)», next(ids))
+    """,
+    "comprehensions with effects in earlier items": """
+        def loud(x):
+            print("item", x)
+            return x
+        def table(rows):
+            x = "outer"
+            cells = {loud(k): [«6 // x→6 // x if x else None» for x in row if loud(x) != 5] for k, row in rows}
+            return x, cells
+        print(table([("a", [1, 2]), ("b", [3, 5, 0, 2]), ("c", [0])]))
+    """,
+    "a comprehension comes to need another variable": """
+        def scale(values, fallback):
+            print("scaling")
+            return [«10 // v→10 // (v or fallback)» for v in values]
+        print(scale([1, 2], 5), scale([5, 0], 2), scale([0], 10))
+    """,
+    "in a handler, which still knows its exception": """
+        import sys
+        def read(table, key):
+            try:
+                return table[key]
+            except KeyError as error:
+                print("missing", error)
+                fallback = «10 // len(table)→10 // (len(table) or 1)»
+                print(type(sys.exc_info()[1]).__name__)
+            print(sys.exc_info()[1])
+            return fallback
+        print(read({"a": 1}, "b"), read({}, "c"))
+    """,
+    "in a finally that an exception is passing through": """
+        def work(n):
+            try:
+                raise KeyError(n)
+            finally:
+                print("cleaning")
+                print(«6 // n→6 // (n or 1)»)
+        for n in (2, 0):
+            try:
+                work(n)
+            except KeyError as error:
+                print("caught", error, error.__context__)
+    """,
+    "in a finally with a break pending": """
+        for n in (1, 2):
+            for m in (3, 0, 6):
+                try:
+                    if m == 0:
+                        break
+                finally:
+                    print(n, «6 // m→6 // (m or 1)»)
+            print("left", n)
+    """,
+    "a generator is thrown into and closed afterwards": """
+        def meter():
+            try:
+                while True:
+                    try:
+                        n = yield
+                        print("got", n)
+                        print(«6 // n→6 // (n or 1)»)
+                    except KeyError:
+                        print("reset")
+            finally:
+                print("closed")
+        m = meter()
+        next(m); m.send(0); m.throw(KeyError()); m.send(3); m.close()
+        print("end")
+    """,
+    "an asynchronous generator under asyncio": """
+        import asyncio, contextlib
+        @contextlib.asynccontextmanager
+        async def session():
+            print("open")
+            try:
+                yield
+            finally:
+                await asyncio.sleep(0.01)
+                print("close")
+        async def ratios(values):
+            async with session():
+                for v in values:
+                    await asyncio.sleep(0)
+                    print("at", v)
+                    yield «6 // v→6 // (v or 1)»
+        async def main():
+            async for ratio in ratios([1, 0, 3]):
+                print(ratio)
+        asyncio.run(main())
+    """,
+    "a task that gather is waiting for": """
+        import asyncio
+        async def fetch(n):
+            await asyncio.sleep(0.01 * n)
+            print("fetched", n)
+            return «6 // n→6 // (n or 1)»
+        async def main():
+            print(await asyncio.gather(*map(fetch, (0, 1, 2))))
+        asyncio.run(main())
+    """,
+    "the test of a while loop": """
+        def skip(text):
+            at = 0
+            while «text[at] == " "→at < len(text) and text[at] == " "»:
+                print("blank", at)
+                at += 1
+            return at
+        print(skip(" a"), skip("  "))
+    """,
+    "a class body": """
+        print("before")
+        class Limits:
+            low = 0
+            print("defining")
+            ratio = «10 // low→10 // (low or 1)»
+            def show(self):
+                return __class__.ratio
+        print(Limits().show())
+    """,
+    "the fix is a handler in the caller": """
+        def book(n):
+            print("booking", n)
+            return 6 // n
+        def main():
+            for n in (2, 0, 3, 0):
+                «print(book(n))→try:
+                    print(book(n))
+                except ZeroDivisionError:
+                    print("skipped")»
+        main()
+    """,
+    "the fix widens a handler": """
+        def number(text):
+            try:
+                print("reading", text)
+                return int(text)
+            except «ValueError→(ValueError, TypeError)»:
+                return -1
+        print([number(text) for text in ("1", "x", None, "2")])
+    """,
+    "the caller changes over too, though it never crashes": """
+        def ratio(n):
+            print("ratio of", n)
+            return «6 // n→6 // n if n else None»
+        for n in (2, 0, 3):
+            value = ratio(n)
+        «→    if value is None:
+                continue
+        »    print("value", value)
+    """,
+    "the fix is in a function that has returned": """
+        def tags(text):
+            return text.split(",") if text else «None→[]»
+        def count(text):
+            found = tags(text)
+            label = text.upper()
+            return label, len(found)
+        for text in ("a,b", "", "c"):
+            print("counting")
+            print(count(text))
+    """,
+    "a rewind at the top level of a script": """
+        for line in ("a=1", "b", "c=3"):
+            print("line", line)
+            parts = «line.split("=")→(line + "=").split("=")»
+            key = parts[0]
+            print(key, parts[1])
+    """,
+    "a parameter was rebound, so the caller is rewound": """
+        def initial(name):
+        «→    if not name.strip():
+                return "?"
+        »    name = name.strip()
+            return name[0]
+        for name in ("ann", " ", "bo"):
+            print("next")
+            print(initial(name))
+    """,
+    "the patch adds an import, a constant and a method": """
+        «→import math
+        LIMIT = math.inf
+        »print("loaded")
+        class Base:
+            def unit(self):
+                return "x"
+        class Gauge(Base):
+            def __init__(self):
+                self.__top = 6
+        «→    def ratio(self, n):
+                return (self.__top / n if n else LIMIT), super().unit()
+        »    def read(self, n):
+                print("reading")
+                return «(self.__top / n, "x")→self.ratio(n)»
+        gauge = Gauge()
+        print(gauge.read(2), gauge.read(0), gauge.read(3))
+    """,
+    "the patch adds a parameter with a default": """
+        def share(total, parts«→, least=1»):
+            return total // «parts→(parts or least)»
+        for parts in (2, 0, 3):
+            print("sharing")
+            print(share(6, parts))
+    """,
+    "the patch adds a key to a table": """
+        RATES = {"a": 1«→, "b": 2»}
+        def rate(code):
+            print("looking up", code)
+            return RATES[code]
+        print(rate("a"), rate("b"), rate("b"))
+    """,
+    "two bugs in one function, the later one first": """
+        def report(a, b):
+            first = «6 // a→6 // (a or 1)»
+            print("first", first)
+            second = «6 // b→6 // (b or 1)»
+            print("second", second)
+        for pair in ((1, 2), (2, 0), (0, 3)):
+            report(*pair)
+    """,
+    "a failed pop has changed nothing": """
+        stock = {"a": 1}
+        def take(key):
+            print("taking", key)
+            return stock.pop(«key→key, None»)
+        print(take("a"), take("a"), stock)
+    """,
+    "a wrong type written to an open file": """
+        import sys
+        for value in ("a", 7, "b"):
+            sys.stdout.write("<")
+            sys.stdout.write(«value→value if type(value) is not int else str(value)»)
+        print()
+    """,
+    "objects are freed when they would have been": """
+        class Noisy:
+            def __del__(self):
+                print("freed")
+        def work(n):
+            thing = Noisy()
+            print(«6 // n→6 // (n or 1)»)
+            del thing
+            print("after")
+            other = Noisy()
+        work(0)
+        print("end")
+    """,
+    "an error that passes through the resumed call has the usual traceback": """
+        import traceback
+        def work(n):
+            print(«6 // n→6 // (n or 1)»)
+            raise KeyError(n)
+        try:
+            work(0)
+        except KeyError as error:
+            print([(entry.name, entry.lineno) for entry in traceback.extract_tb(error.__traceback__)])
+    """,
+    "a thread": """
+        import threading
+        def work(n):
+            print("working")
+            print(«6 // n→6 // (n or 1)»)
+        for n in (0, 2):
+            thread = threading.Thread(target=work, args=(n,))
+            thread.start()
+            thread.join()
+    """,
+    "deep in a recursion": """
+        import sys
+        def down(n):
+            return down(n - 1) + 1 if n else «6 // n→0»
+        print(down(sys.getrecursionlimit() - 20))
+    """,
+    "after a tracer and a profiler have come and gone": """
+        import cProfile, sys
+        sys.settrace(lambda *event: None)
+        sys.settrace(None)
+        cProfile.Profile().runcall(sorted, [2, 1])
+        def work(n):
+            return «6 // n→6 // (n or 1)»
+        print(work(1), work(0))
+    """,
+    "a retry gives up": """
+        def retry(function, *arguments):
+            for attempt in (1, 2):
+                try:
+                    return function(*arguments)
+                except ZeroDivisionError:
+                    if attempt == 2:
+                        raise
+        def work(n):
+            return «6 // n→6 // (n or 1)»
+        print(retry(work, 2), retry(work, 0))
+    """,
+}
+
+DECLINED = {
+    "a skipped test-and-set in a method": (
+        "tests `seen`",
+        """
+        class Once:
+            def __init__(self):
+                self.seen = set()
+            def mark(self, key):
+                self.seen.add(key)
+            def first(self, key):
+                known = key in self.seen
+                if not known:
+                    self.mark(key)
+                return 0 if known else 1
+        once = Once()
+        print(«once.first("a") // 0→once.first("a") // 1 if once else 0»)
+        """,
+    ),
+    "a test-and-set by way of an exception": (
+        "tests `SEEN`",
+        """
+        SEEN = {}
+        def first(key):
+            try:
+                return SEEN[key]
+            except KeyError:
+                SEEN[key] = 0
+                return 1
+        def work(n):
+            return «first("a") // n→n and first("a") // n»
+        print(work(0))
+        """,
+    ),
+    "a loop that drained a list": (
+        "which it may have set itself|would happen twice",
+        """
+        queue = [1, 2]
+        def drain():
+            while queue:
+                queue.pop()
+        def work(n):
+            return «(drain(), 1 // n)→(drain(), 1 // n) if n else len(queue)»
+        print(work(0))
+        """,
+    ),
+    "pops that emptied a list before one failed": (
+        "calls pop",
+        """
+        queue = [1, 2]
+        def drain():
+            while «True→print(len(queue)) or queue»:
+                queue.pop()
+        def drain_twice():
+            return «drain()→len(queue), drain()»
+        print(drain_twice())
+        """,
+    ),
+    "a cached property that printed": (
+        "calls print",
+        """
+        import functools
+        class Page:
+            @functools.cached_property
+            def size(self):
+                print("measuring")
+                return 6
+        page = Page()
+        def work(n):
+            return «page.size // n→n and page.size // n»
+        print(work(0))
+        """,
+    ),
+    "an outer variable was counted up": (
+        "outer variable `calls`",
+        """
+        def make():
+            calls = 0
+            def tick():
+                nonlocal calls
+                calls += 1
+                return 6
+            return tick
+        tick = make()
+        print(«tick() // 0→0 or tick()»)
+        """,
+    ),
+    "a row went into a database": (
+        "calls execute",
+        """
+        import sqlite3
+        db = sqlite3.connect(":memory:")
+        db.execute("create table t (n unique)")
+        def add(n):
+            return «→n and »db.execute("insert or ignore into t values (1)").arraysize // n
+        print(add(0))
+        """,
+    ),
+    "a file was made": (
+        "input or output|outside the process",
+        """
+        import os
+        def work(n):
+            return «→n and »(os.close(os.open("flag", os.O_CREAT)), 1 // n)
+        print(work(0))
+        """,
+    ),
+    "a value was yielded": (
+        "cannot be redone|would happen twice|takes from",
+        """
+        def source(n):
+            «scale = n→scale = n or 1»
+            yield scale
+            yield 6 // scale
+        for value in source(0):
+            print(value)
+        """,
+    ),
+    "an earlier change that matters for this input": (
+        "calls print",
+        """
+        def report(n):
+            label = «"some"→"some" if n else "none"»
+            print(label)
+            print(«6 // n→6 // (n or 1)»)
+        report(0)
+        """,
+    ),
+    "a constant that has been printed": (
+        "calls print",
+        """
+        STEP = «0→1»
+        print("step", STEP)
+        print(6 // STEP)
+        """,
+    ),
+    "the patch does not stop the crash": (
+        "still fails",
+        """
+        def work(n):
+            return «6 // n→7 // n»
+        print(work(0))
+        """,
+    ),
+    "the patch does not compile": (
+        "does not compile",
+        """
+        def work(n):
+            return «6 // n→6 // (n or»
+        print(work(0))
+        """,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_goes_on_exactly(project, python, name):
+    project.write(PROGRAMS[name])
+    project.assert_healed(python, "job.py")
+
+
+@pytest.mark.parametrize("name", DECLINED)
+def test_declines_with_the_reason(project, python, name):
+    reason, source = DECLINED[name]
+    project.write(source)
+    project.assert_declined(python, "job.py", because=reason)
+
+
+def test_a_patched_file_that_is_imported_later(project, python):
+    project.write(
+        """
+        def work(n):
+            return «6 // n→6 // (n or 1)»
+        print(work(0))
+        import later
+        print(later.work(0))
+        """,
+        later="def work(n):\n    return «8 // n→8 // (n or 1)»\n",
+    )
+    assert project.assert_healed(python, "job.py").stderr.count("darn: healed") == 1
+
+
+def test_a_change_to_code_that_ran_at_import_is_declined(project, python):
+    project.write(
+        "import tool\nprint(tool.work(0))\n",
+        tool="print(«'v1'→'v2'»)\ndef work(n):\n    return «6 // n→6 // (n or 1)»\n",
+    )
+    project.assert_declined(python, "job.py", because="ran when it was imported")
+
+
+def test_a_source_edited_since_it_was_imported(project, python):
+    project.write(
+        """
+        import pathlib, tool
+        path = pathlib.Path("tool.py")
+        path.write_text(path.read_text().replace("start", "begin"))
+        print(tool.work(0))
+        """,
+        tool="def work(n):\n    print('start')\n\n\n\n\n    return «6 // n→6 // (n or 1)»\n",
+    )
+    project.assert_declined(python, "job.py", because="tool.py was edited since it was imported")
+
+
+def test_project_modules_named_like_the_standard_library(project, python):
+    project.write(
+        """
+        import json
+        print(json.NAME, «6 // 0→6»)
+        import difflib
+        print(difflib.NAME)
+        """,
+        json="NAME = 'own json'\n",
+        difflib="NAME = 'own difflib'\n",
+    )
+    project.assert_healed(python, "job.py")
+
+
+def test_repair_raises(project, python):
+    project.write(
+        """
+        def check(n):
+            print("checking")
+            «assert n > 0→assert n >= 0»
+            return n
+        print(check(1), check(0))
+        """
+    )
+    project.assert_unseen(python, "job.py")
+    project.assert_healed(python, "job.py", flags=["--repair-raises"])
+
+
+def test_heal_futures(project, python):
+    project.write(
+        """
+        from concurrent.futures import ThreadPoolExecutor
+        def work(n):
+            return «6 // n→6 // (n or 1)»
+        with ThreadPoolExecutor(4) as pool:
+            print(list(pool.map(work, [0, 1, 0, 0, 2, 0, 0, 3])))
+        """
+    )
+    got = project.assert_healed(python, "job.py", flags=["--heal-futures"])
+    assert got.stderr.count("darn: healed") == 1
