@@ -1,5 +1,8 @@
 #include "source/tree.h"
 
+#include "base/text.h"
+
+#include <limits.h>
 #include <string.h>
 #include <tree_sitter/api.h>
 
@@ -69,10 +72,21 @@ static void assign_places(const Grammar *grammar, Node *node) {
     }
 }
 
+/* The grammars read UTF-8. In any other encoding, a byte beyond ASCII is part of a name or of a text, as a letter is. */
+static Str readable(Arena *arena, Str source) {
+    if (str_equal(str_from(text_valid(arena, source)), source))
+        return source;
+    Buf letters = {.arena = arena};
+    for (size_t i = 0; i < source.len; i++)
+        buf_add_char(&letters, (unsigned char)source.data[i] > SCHAR_MAX ? 'x' : source.data[i]);
+    return buf_str(&letters);
+}
+
 const Node *tree_parse(Arena *arena, const Grammar *grammar, Str source) {
+    Str text = readable(arena, source);
     TSParser *parser = ts_parser_new();
     ts_parser_set_language(parser, grammar->language());
-    TSTree *tree = ts_parser_parse_string(parser, NULL, source.data, (uint32_t)source.len);
+    TSTree *tree = ts_parser_parse_string(parser, NULL, text.data, (uint32_t)text.len);
     TSNode root = ts_tree_root_node(tree);
     TSTreeCursor cursor = ts_tree_cursor_new(root);
 

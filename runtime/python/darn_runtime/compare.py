@@ -38,6 +38,11 @@ QUICK = Effort(400, 0.03)
 THOROUGH = Effort(sys.maxsize, settings.FUZZ_SECONDS) if settings.FUZZ_SECONDS else Effort(20_000, 0.5)
 
 
+class _WithState(NamedTuple):
+    result: object
+    state: list[object]
+
+
 class Switch:
     """Turns the functions and constants that a patch changes back to their old selves, and forth again."""
 
@@ -162,7 +167,7 @@ class Comparison:
                     write(value)
                 result = function(*arguments)
                 result = shapes.drain(result) if hasattr(type(result), "__next__") else result
-                return (result, [read() for read, _ in state]) if state else result
+                return _WithState(result, [read() for read, _ in state]) if state else result
 
             return call
 
@@ -223,7 +228,8 @@ class Comparison:
             except Exception as error:
                 story["result"] = f"raises {values.show_error(error)}"
                 raise
-            story.update(result=values.show(result), arguments=values.show(copies))
+            shown, state = result if type(result) is _WithState else (result, None)
+            story.update(result=values.show(shown), arguments=values.show(copies), state=values.show(state))
             return result
 
         def job() -> dict[str, Any]:
@@ -246,8 +252,10 @@ def _contrast(old: dict[str, str], new: dict[str, str]) -> dict[str, str]:
             "old": f"{old['result']}, leaving the arguments as {old['arguments']}",
             "new": f"the same, leaving them as {new['arguments']}",
         }
-    what = "output" if old["output"] != new["output"] else "state"
-    return {"old": old["result"], "new": f"the same, with other {what}"}
+    if old.get("state") != new.get("state"):
+        return {"old": f"{old['result']}, leaving {old['state']}", "new": f"the same, with other state: {new['state']}"}
+    what = "other output" if old["output"] != new["output"] else "differences too deep to show"
+    return {"old": old["result"], "new": f"the same, with {what}"}
 
 
 def _hold_the_world_still() -> None:

@@ -131,7 +131,9 @@ def _compile(statements: list[ast.stmt], names: list[str], kept: list[str], rout
     for node in ast.walk(shell):
         if hasattr(node, "lineno"):
             vars(node).update(lineno=far_off, end_lineno=far_off)
-    shell.body[0].body[0].body[0].body = [_Undeclared().visit(each) for each in copy.deepcopy(statements)]
+    function = shell.body[0].body[0]
+    function.lineno = 1  # 3.14 misreports the lines that come before a function's first
+    function.body[0].body = [_Undeclared().visit(each) for each in copy.deepcopy(statements)]
     (class_body,) = nested_code(compile_quietly(shell, routine.version.filename))
     return next(code for code in nested_code(class_body) if code.co_name == "fragment")
 

@@ -44,6 +44,8 @@ class Judged:
             facts = Replay(patch, plan, effort).run(seconds + effort.seconds)
             if plan.obstacle and facts["replay"] == FAILED:  # from a wrong state, a failure says nothing of the patch
                 facts["replay"] = UNKNOWN
+            if facts.get("is_endless"):
+                plan = plan._replace(obstacle=plan.obstacle or facts["detail"])
             self.plan = plan
             self.verdict = {"compared": 0, "reached": 0, **{key: facts[key] for key in _FIELDS if key in facts}}
             self.verdict.update(exact=plan.obstacle is None, resume=plan.obstacle or _describe(patch.crash, plan))

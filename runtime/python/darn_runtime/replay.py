@@ -10,6 +10,7 @@ import atexit
 import signal
 import sys
 import threading
+import time
 from types import FrameType, TracebackType
 from typing import Any, NoReturn
 
@@ -23,6 +24,9 @@ from .survey import Survey
 PASSED, FAILED, UNKNOWN = "passed", "failed", "unknown"
 _REPLAY_SECONDS = 3.0
 _REHEARSAL_SECONDS = 0.15
+_BUSY_SECONDS = 0.3  # of processor time: a replay that has taken less by its deadline was waiting
+_REFUSED = "it needs something that the sandbox refuses"
+_ENDLESS = "the patched code did not end in the time allowed"
 _RETURNS = ("RETURN_VALUE", "RETURN_CONST")
 
 active: Replay | None = None  # in a fork that is running as the program
@@ -67,10 +71,12 @@ class Replay:
 
     def _complete(self, facts: dict[str, Any]) -> dict[str, Any]:
         if "replay" not in facts:
-            has_died = facts["status"] < 0 and facts["status"] not in (-signal.SIGKILL, -signal.SIGSYS)
-            if has_died or not facts.get("arrived"):
-                return {"replay": FAILED, "detail": "the patched code killed the process that tried it"}
-            return {"replay": UNKNOWN, "detail": "it did not end in the time allowed"}
+            if facts["status"] == -signal.SIGSYS and facts.get("arrived"):  # a refusal while signals were blocked
+                return {"replay": UNKNOWN, "detail": _REFUSED}
+            if facts["status"] == -signal.SIGKILL:
+                return {"replay": UNKNOWN, "detail": _ENDLESS, "is_endless": True}
+            what = "killed" if facts["status"] < 0 else "ended"
+            return {"replay": FAILED, "detail": f"the patched code {what} the process that tried it"}
         return facts
 
     def _replay_exception(self, order: forks.Order) -> None:
@@ -86,6 +92,7 @@ class Replay:
         self.is_past_statement = "depth" in outcome
 
     def _watch(self, seconds: float) -> None:
+        self.cpu_at_start = time.process_time()
         continuation.on_arrival = self._on_arrival
         sys.excepthook = lambda _type, error, traceback: self.on_crash(error, traceback)
         threading.excepthook = lambda event: self.on_crash(event.exc_value, event.exc_traceback)  # type: ignore[arg-type]
@@ -125,6 +132,8 @@ class Replay:
                 self.is_record_done = True
                 self._pass()
                 self._on_later_line(frame)
+        elif event == "exception" and isinstance(argument[1], MemoryError):
+            forks.finish(replay=FAILED, detail="MemoryError")
         elif event == "return":
             operation = triage.operation_at(frame)
             is_awaiting = self.resumed.flow.code.co_flags & continuation.COROUTINE
@@ -212,8 +221,9 @@ class Replay:
         was_refused = native.sandbox_activity()[0] > 0
         self._stop_watching()
         if not (self.has_passed or self.is_past_statement or (is_finished and not was_refused)):
-            why = "it needs something that the sandbox refuses" if was_refused else "it did not end in the time allowed"
-            forks.finish(replay=UNKNOWN, detail=why)
+            if was_refused or time.process_time() - self.cpu_at_start < _BUSY_SECONDS:
+                forks.finish(replay=UNKNOWN, detail=_REFUSED if was_refused else "it waits for another thread")
+            forks.finish(replay=UNKNOWN, detail=_ENDLESS, is_endless=True)
         self._finish(rehearsal=PASSED if self.is_record_done or (is_finished and not was_refused) else UNKNOWN)
 
     def _stop_watching(self) -> None:

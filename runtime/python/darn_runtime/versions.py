@@ -132,11 +132,16 @@ def _number_lines(lines: list[bytes], previous: Version | None) -> list[int]:
     return [number or next(unused) for number in numbers]
 
 
+def _shared_start(one: list[bytes], other: list[bytes]) -> int:
+    differences = (index for index, (first, second) in enumerate(zip(one, other)) if first != second)
+    return next(differences, min(len(one), len(other)))
+
+
 def _aligned(old_lines: list[bytes], new_lines: list[bytes]) -> Iterator[tuple[int, int, int, int]]:
     """Ranges that stand for each other. A line that was only indented is the same line."""
     old, new = [line.strip() for line in old_lines], [line.strip() for line in new_lines]
-    head = len(os.path.commonprefix([old, new]))
-    tail = len(os.path.commonprefix([old[head:][::-1], new[head:][::-1]]))
+    head = _shared_start(old, new)
+    tail = _shared_start(old[head:][::-1], new[head:][::-1])
     yield 0, head, 0, head
     matcher = difflib.SequenceMatcher(None, old[head : len(old) - tail], new[head : len(new) - tail], autojunk=False)
     for _, old_start, old_stop, new_start, new_stop in matcher.get_opcodes():
