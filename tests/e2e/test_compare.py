@@ -14,7 +14,7 @@ WRONG = {
     ),
     "a float": ("def f(x):\n    return «1 / x→1 / x if x > 0 else 0.0»", "2.0, 0.0", r"x=-"),
     "a word from the code": (
-        "def f(s):\n«→    if s not in {'a': 1}:\n        return 0\n»    return 9 if s == 'open sesame' else {'a': 1}[s]",
+        "def f(s):\n«→    if s != 'a':\n        return 0\n»    return 9 if s == 'open sesame' else {'a': 1}[s]",
         "'a', 'b'",
         r"open sesame",
     ),
@@ -43,7 +43,8 @@ WRONG = {
         r"on=False",
     ),
     "a date": (
-        "from datetime import date\ndef f(d):\n    return «30 // (d.day - 1)→30 // (min(d.day, 20) - 1 or 1) + d.day // 25»",
+        "from datetime import date\n"
+        "def f(d):\n    return «30 // (d.day - 1)→30 // (min(d.day, 20) - 1 or 1) + d.day // 25»",
         "date(2020, 1, 5), date(2020, 1, 1)",
         r"datetime\.date",
     ),
@@ -147,7 +148,9 @@ def test_arrays(project):
 
 @pytest.mark.parametrize("name", AWKWARD)
 def test_awkward_arguments(project, name):
-    project.write(f"{AWKWARD[name]}\ndef f(value, n):\n    return «6 // n→6 // (n or 1)»\nprint(f(value, 1), f(value, 0))\n")
+    project.write(
+        f"{AWKWARD[name]}\ndef f(value, n):\n    return «6 // n→6 // (n or 1)»\nprint(f(value, 1), f(value, 0))\n"
+    )
     project.assert_healed(sys.executable, "job.py")
 
 

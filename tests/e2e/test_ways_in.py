@@ -66,7 +66,8 @@ def test_installed_packages_are_not_the_projects_own(project, python):
 )
 def test_a_generated_patch_keeps_the_files_bytes(project, python, encoding, line_end, header):
     word = "größe" if encoding == "latin-1" else "크기"
-    text = f'{header}for {word} in ("#a", "b", "", "#c"):\n\tif "{word}" and {word}[0] == "#":\n\t\tprint(len({word}))\nprint("end")'
+    text = f'{header}for {word} in ("#a", "b", "", "#c"):\n'
+    text += f'\tif "{word}" and {word}[0] == "#":\n\t\tprint(len({word}))\nprint("end")'
     project.write("pass\n")
     original = text.replace("\n", line_end).encode(encoding)
     (project.root / "job.py").write_bytes(original)

@@ -12,8 +12,9 @@ from .census import Census
 from .definitions import ADDS, FUNCTIONS, REBINDS, RUNS, Edit
 from .forks import Obstacle
 from .frames import Paused
+from .numbering import lines_of
 from .pairing import Pairing
-from .versions import Routine, Version, lines_of
+from .versions import Routine, Version
 
 
 class Change:

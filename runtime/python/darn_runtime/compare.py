@@ -20,7 +20,7 @@ SECONDS_TO_SPARE = 1.0
 RETURNED, REFUSED_INPUT, RAISED, NOT_KNOWN = range(4)
 
 _NEIGHBOURS = 24
-_NEIGHBOUR_SECONDS = 0.05
+_NEIGHBOUR_SECONDS = 0.02
 _MOST_STEPS = 3_000_000
 _MUTANT_STEPS = 100_000
 _CHECK_SECONDS = 1.0
@@ -35,7 +35,7 @@ class Effort(NamedTuple):
 
 NONE = Effort(0, 0.0)
 QUICK = Effort(400, 0.03)
-THOROUGH = Effort(sys.maxsize, settings.FUZZ_SECONDS) if settings.FUZZ_SECONDS else Effort(20_000, 0.5)
+THOROUGH = Effort(sys.maxsize, settings.FUZZ_SECONDS) if settings.FUZZ_SECONDS else Effort(15_000, 0.35)
 
 
 class _WithState(NamedTuple):

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import os
-from types import FrameType, TracebackType
+import sys
+from types import FrameType, ModuleType, TracebackType
 from typing import Any
 
 from . import native, settings, versions
@@ -11,6 +13,7 @@ from .census import Census
 from .change import Change
 from .forks import Obstacle
 from .frames import Paused, outwards
+from .versions import Version
 
 
 class Crash:
@@ -34,7 +37,18 @@ class Crash:
             if is_innermost:
                 self.obstacle = str(obstacle)
 
+    @functools.cached_property
+    def singletons(self) -> set[int]:
+        """The ids of the objects that modules name. They may be compared by identity, and so must not be copied."""
+        modules = [
+            module for name, module in list(sys.modules.items()) if type(module) is ModuleType and name != "__main__"
+        ]
+        return {id(value) for module in modules for value in list(vars(module).values())}
+
     def change(self, name: str, text: bytes) -> Change:
+        return Change(*self.look_at(name), text)
+
+    def look_at(self, name: str) -> tuple[Census, Version]:
         path = os.path.realpath(os.path.join(settings.ROOT, name))
         if not path.endswith(".py") and path not in versions.current:
             raise Obstacle(f"{name} is not Python source")
@@ -42,7 +56,7 @@ class Crash:
             raise Obstacle(f"{name} is a new file, which the program could not import")
         if path not in self._censuses:
             self._censuses[path] = Census(path)
-        return Change(self._censuses[path], versions.version_of(path, path), text)
+        return self._censuses[path], versions.version_of(path, path)
 
     def forget_findings(self) -> None:
         """Other threads have run since they were made."""

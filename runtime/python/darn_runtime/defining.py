@@ -8,7 +8,8 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from .definitions import Edit
-from .versions import Version, behaviour, compile_quietly
+from .numbering import compile_quietly
+from .versions import Version, behaviour
 
 
 def evaluate(expression: ast.expr, version: Version, namespace: dict[str, Any]) -> Any:

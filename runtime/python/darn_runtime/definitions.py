@@ -11,7 +11,8 @@ import builtins
 import difflib
 from typing import Any, Iterator, NamedTuple
 
-from .versions import Version, lines_of
+from .numbering import lines_of
+from .versions import Version
 
 ADDS, REBINDS, IS_IDLE, RUNS = "adds", "rebinds", "is idle", "runs"
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)

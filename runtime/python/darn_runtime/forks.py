@@ -111,6 +111,9 @@ class Fork:
                 restore(state)
             native.reset_sandbox(False)
 
+    def abandon(self) -> None:
+        self._channel.close()
+
     def messages(self) -> dict[str, Any]:
         """All that the child says before it ends, merged. `status` is how it ended."""
         merged: dict[str, Any] = {}
@@ -144,12 +147,18 @@ def finish(**facts: object) -> NoReturn:
 
 def run(job: Callable[[], dict[str, Any]], seconds: float) -> dict[str, Any]:
     """Runs a job in a fork that never goes on as the program."""
+    return start(job, seconds).messages()
+
+
+def start(job: Callable[[], dict[str, Any]], seconds: float) -> Fork:
     fork = Fork(seconds)
     if not fork.is_child:
-        return fork.messages()
+        return fork
     try:
         native.set_triage(False)
         finish(**job())
+    except GoOn:  # in a fork of this fork
+        raise
     except BaseException as fault:
         finish(fault=describe(fault))
 

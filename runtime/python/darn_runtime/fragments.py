@@ -16,8 +16,9 @@ from .continuation import ASYNC_GENERATOR, COROUTINE
 from .definitions import FUNCTIONS
 from .flow import starts_line
 from .frames import Paused
+from .numbering import compile_quietly, lines_of
 from .units import Unit
-from .versions import Routine, Version, compile_quietly, lines_of, nested_code
+from .versions import Routine, Version, nested_code
 
 _LOOPS = (ast.For, ast.AsyncFor, ast.While)
 _SHELL = """

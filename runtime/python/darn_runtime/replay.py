@@ -59,6 +59,7 @@ class Replay:
     def _begin(self, seconds: float) -> forks.Order:
         global active
         active = self
+        native.set_triage(True)
         self.survey = Survey(self.patch, self.plan, self.effort)
         try:
             order = self.patch.carry_out(self.plan)

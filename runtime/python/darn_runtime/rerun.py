@@ -32,7 +32,7 @@ def call_key(code: CodeType) -> tuple[str, str, int]:
 
 def check(crash: Crash, point: Point) -> dict[str, Any]:
     """An `obstacle`, or the `calls` that the discarded work makes to the project's functions."""
-    key = point.depth, point.old
+    key = point.depth, point.old.instruction.offset, len(point.old.stack)
     if key not in crash.reruns:
         facts = forks.run(_Rerun(crash, point).run, _SECONDS)
         if "done" not in facts:

@@ -12,7 +12,7 @@ from typing import Any
 from . import compare, evidence, flow, forks, lookahead, native, replay, settings, versions
 from .crash import Crash
 from .engine import Engine
-from .judge import Judged
+from .judge import Judged, judge_batch
 
 # How long past its own budget the engine may take, to write its report.
 _GRACE_SECONDS = 10.0
@@ -76,7 +76,7 @@ class _Conversation:
                 return None
 
     def _judge(self, candidates: list[dict[str, Any]], deadline: float) -> None:
-        verdicts = [Judged(self.crash, _files(each), deadline, compare.QUICK).verdict for each in candidates]
+        verdicts = judge_batch(self.crash, [_files(each) for each in candidates], deadline)
         self.engine.send("verdicts", verdicts=verdicts)
 
     def _confirm(self, candidate: dict[str, Any]) -> None:

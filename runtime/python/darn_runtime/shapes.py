@@ -9,7 +9,6 @@ import io
 import itertools
 import re
 import sys
-from types import ModuleType
 from typing import Any
 
 from . import native, values
@@ -33,11 +32,8 @@ _MOST_DRAINED = 200
 _LARGEST_COPIED_ARRAY = 1 << 22
 
 
-def start() -> None:
-    """Objects that a module names may be compared by identity, so those that others hold are not copied."""
-    modules = [module for module in list(sys.modules.values()) if type(module) is ModuleType]
-    named = {id(value) for module in modules if module.__name__ != "__main__" for value in vars(module).values()}
-    native.set_shapes(globals(), named)
+def start(singletons: set[int]) -> None:
+    native.set_shapes(globals(), singletons)
 
 
 def _full_name(kind: type) -> str:

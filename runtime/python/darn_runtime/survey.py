@@ -21,7 +21,7 @@ class Survey:
     """Made in the fork of a replay, before the patch is installed."""
 
     def __init__(self, patch: Patch, plan: Plan, effort: compare.Effort) -> None:
-        shapes.start()
+        shapes.start(patch.crash.singletons)
         self.patch, self.effort = patch, effort
         self.switch = compare.Switch(patch)
         self.units: list[Unit] = self._units_at_crash(plan)

@@ -1,22 +1,17 @@
-"""The versions of a source file, and which of them each live code object came from.
-
-Patched code keeps the line numbers of the file on disk, so that tracebacks still show the right text.
-A line that a patch adds gets a number past the end of that file.
-"""
+"""The versions of a source file, and which of them each live code object came from."""
 
 from __future__ import annotations
 
 import ast
-import difflib
 import os
-import warnings
 from types import CodeType
 from typing import Any, Iterator
 
-from . import native, settings
+from . import native, numbering, settings
 from .flow import Flow, flow_of
 from .forks import Obstacle
 from .instructions import constant_key
+from .numbering import Numbered, compile_quietly
 
 ITERABLE_COROUTINE = 0x100  # types.coroutine adds this flag to live code
 
@@ -76,13 +71,22 @@ class Version:
         self.path, self.filename, self.text = path, filename, text
         self.original: Version = previous.original if previous else self
         self.lines = text.splitlines(keepends=True)
-        self.numbers = _number_lines(self.lines, previous)
-        self.highest_number: int = max([0, *self.numbers, previous.highest_number if previous else 0])
+        self.numbers = list(range(1, len(self.lines) + 1))
+        self.highest_number = len(self.lines)
         # Top-level lines whose change a patch made by itself, behind a module that was still running.
-        self.settled_lines: set[int] = set(previous.settled_lines) if previous else set()
-        self._tree: Any = None
-        self.root = Routine(self, compile_quietly(self.tree if previous else text, filename), None)
+        self.settled_lines: set[int] = set()
+        self._tree: ast.Module | None = None
+        if previous:
+            self._follow(previous)
+        self.root = Routine(self, compile_quietly(self._tree or text, filename), None)
         self.routines = {id(routine.reference): routine for routine in self.root.walk()}
+
+    def _follow(self, previous: Version) -> None:
+        before = Numbered(previous.lines, previous.numbers)
+        self.numbers = numbering.number_lines(self.lines, before, previous.highest_number)
+        self.highest_number = max([previous.highest_number, *self.numbers])
+        self.settled_lines = set(previous.settled_lines)
+        self._tree = numbering.parse_patched(Numbered(self.lines, self.numbers), before, previous.tree, self.filename)
 
     @property
     def name(self) -> str:
@@ -90,12 +94,8 @@ class Version:
 
     @property
     def tree(self) -> ast.Module:
-        if self._tree is None:
-            self._tree = self.parse()
-            if self.original is not self:
-                _renumber(self._tree, self.numbers)
-        tree: ast.Module = self._tree
-        return tree
+        self._tree = self._tree or self.parse()
+        return self._tree
 
     def parse(self) -> ast.Module:
         """A tree with the line numbers of this text."""
@@ -107,62 +107,6 @@ class Version:
         return {
             number for number, line in zip(self.numbers, self.lines) if before.get(number, b"").strip() == line.strip()
         }
-
-
-def compile_quietly(source: Any, filename: str, flags: int = 0) -> Any:
-    # The program has had these warnings once. catch_warnings would make it show its others again.
-    quiet = [("ignore", None, category, None, 0) for category in (SyntaxWarning, DeprecationWarning)]
-    filters: Any = warnings.filters
-    filters[:0] = quiet
-    try:
-        return compile(source, filename, "exec", flags, dont_inherit=True)
-    finally:
-        for entry in quiet:
-            filters.remove(entry)
-
-
-def _number_lines(lines: list[bytes], previous: Version | None) -> list[int]:
-    if previous is None:
-        return list(range(1, len(lines) + 1))
-    numbers = [0] * len(lines)
-    for old_start, old_stop, new_start, new_stop in _aligned(previous.lines, lines):
-        for old, new in zip(range(old_start, old_stop), range(new_start, new_stop)):
-            numbers[new] = previous.numbers[old]
-    unused = iter(range(previous.highest_number + 1, previous.highest_number + len(lines) + 1))
-    return [number or next(unused) for number in numbers]
-
-
-def _shared_start(one: list[bytes], other: list[bytes]) -> int:
-    differences = (index for index, (first, second) in enumerate(zip(one, other)) if first != second)
-    return next(differences, min(len(one), len(other)))
-
-
-def _aligned(old_lines: list[bytes], new_lines: list[bytes]) -> Iterator[tuple[int, int, int, int]]:
-    """Ranges that stand for each other. A line that was only indented is the same line."""
-    old, new = [line.strip() for line in old_lines], [line.strip() for line in new_lines]
-    head = _shared_start(old, new)
-    tail = _shared_start(old[head:][::-1], new[head:][::-1])
-    yield 0, head, 0, head
-    matcher = difflib.SequenceMatcher(None, old[head : len(old) - tail], new[head : len(new) - tail], autojunk=False)
-    for _, old_start, old_stop, new_start, new_stop in matcher.get_opcodes():
-        yield head + old_start, head + old_stop, head + new_start, head + new_stop
-    yield len(old) - tail, len(old), len(new) - tail, len(new)
-
-
-def _renumber(tree: ast.AST, numbers: list[int]) -> None:
-    node: Any
-    for node in ast.walk(tree):
-        if getattr(node, "end_lineno", None):
-            node.own_lines = set(numbers[node.lineno - 1 : node.end_lineno]) if isinstance(node, ast.stmt) else None
-            node.lineno, node.end_lineno = numbers[node.lineno - 1], numbers[node.end_lineno - 1]
-            if node.end_lineno < node.lineno:
-                node.end_lineno, node.end_col_offset = node.lineno, node.col_offset
-
-
-def lines_of(statement: ast.stmt) -> set[int]:
-    decorators = [decorator.lineno for decorator in getattr(statement, "decorator_list", ())]
-    own: set[int] | None = getattr(statement, "own_lines", None)
-    return (own or set(range(statement.lineno, (statement.end_lineno or 0) + 1))) | set(decorators)
 
 
 def nested_code(code: CodeType) -> list[CodeType]:
