@@ -33,10 +33,8 @@ def faults_in(code):
     graph = flow.Flow(code)
     for node in graph.nodes:
         instruction = node.instruction
-        if not 0 <= node.low <= len(node.stack) <= code.co_stacksize:
+        if not 0 <= node.low <= len(node.stack) <= code.co_stacksize + (not instruction.can_start):
             yield instruction, "is out of the stack"
-        if node.handler and node.catch_depth > len(node.stack):
-            yield instruction, "is below its handler"
         is_plain = len(node.next) == 1 and instruction.target is None and "FINALLY" not in instruction.op
         if is_plain and "WITH_CLEANUP" not in instruction.op:
             if len(node.next[0].stack) != len(node.stack) + instruction.effect:

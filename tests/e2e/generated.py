@@ -124,6 +124,20 @@ FAULTS = [
     ("if 12 // V > 6:\n    ticket()", "if V and 12 // V > 6:\n    ticket()"),
     ("for k in range(2 // V):\n    ticket()", "for k in range(2 // (V or 2)):\n    ticket()"),
     ("journal.append(12 // V)", "if V:\n    journal.append(12 // V)"),
+    ("a = V or b\nb = (a and 12) // V", "a = V or b\nb = (a and 12) // (V or 1)"),
+    ("t, u = V, ticket()\nc = u // t", "t, u = V, ticket()\nc = u // t if t else -1"),
+    ("c = (lambda: ticket() + b // V)()", "c = (lambda: ticket() + b // (V or 1))()"),
+    ("c = b // V", "c = (lambda: b // (V or 1))()"),
+    ("c = {k: ticket() // (k + V) for k in (0, 1)}[1]", "c = {k: ticket() // (k + V or 1) for k in (0, 1)}[1]"),
+    ("with Scope(12 // V):\n    ticket()", "with Scope(12 // (V or 1)):\n    ticket()"),
+    ("with Scope(1), Scope(12 // V):\n    ticket()", "with Scope(1), Scope(12 // (V or 1)):\n    ticket()"),
+    (
+        "t = V + 1\nwhile 4 // t < 9:\n    t -= 1\n    ticket()",
+        "t = V + 1\nwhile t and 4 // t < 9:\n    t -= 1\n    ticket()",
+    ),
+    ("a = 6 // (V + 1)\nGAP\nb = 6 // V", "a = 6 // (V + 1 or 1)\nGAP\nb = 6 // (V or 1)"),
+    ("a = 6 // V\nGAP\nb = 6 // (V - 1)", "a = 6 // (V or 1)\nGAP\nb = 6 // (V - 1 or 1)"),
+    ("a = 6 // (V - 1)\nGAP\nb = 6 // V", "a = 6 // (V - 1 or 1)\nGAP\nb = 6 // (V or 1)"),
     ("t = parts_of(V)\nc = 12 // t", "t = parts_of(V) or 3\nc = 12 // t"),
 ]
 HELPER = "def at_least_one(n):\n    return n or ONE\n\n\nONE = 1\n\n\n"

@@ -21,7 +21,15 @@ _NO_OUTPUT = ("STORE_", "DELETE_", "POP_", "BRANCH", "END_FOR", "END_ASYNC_FOR",
 _ROTATIONS = {"ROT_TWO": 2, "ROT_THREE": 3, "ROT_FOUR": 4}
 _ACCUMULATORS = {"LIST_APPEND", "LIST_EXTEND", "SET_ADD", "SET_UPDATE", "MAP_ADD", "DICT_UPDATE", "DICT_MERGE"}
 # Inputs of the instructions whose stack effect does not tell them.
-_INPUTS = {"LOAD_SUPER_ATTR": 3, "CHECK_EG_MATCH": 2, "CLEANUP_THROW": 4 if MINOR >= 15 else 3}
+_INPUTS = {
+    "JUMP_IF_TRUE_OR_POP": 1,
+    "JUMP_IF_FALSE_OR_POP": 1,
+    "IMPORT_STAR": 1,
+    "UNPACK_SEQUENCE": 1,
+    "LOAD_SUPER_ATTR": 3,
+    "CHECK_EG_MATCH": 2,
+    "CLEANUP_THROW": 4 if MINOR >= 15 else 3,
+}
 # How much of the stack an iterator takes.
 ITERATOR_SLOTS = 2 if MINOR >= 15 else 1
 _EXCEPTION_SLOTS = 6
@@ -182,7 +190,7 @@ class Flow:
     def _connect_handler(self, node: Node) -> None:
         if MINOR >= 11:
             entry = tables.entry_at(self._table, node.instruction.offset)
-            if entry:
+            if entry and entry[3] <= len(node.stack):  # 3.15 also covers a last return, which cannot fail
                 _, _, target, node.catch_depth, pushes_place = entry
                 stack = node.stack[: node.catch_depth] + ("CATCH",) * (1 + pushes_place)
                 blocks = tuple(block for block in node.blocks if block.level < node.catch_depth)
