@@ -23,7 +23,7 @@ static const char *objection_to_generated(Arena *arena, const Settings *settings
         return with_cause(arena, "the crashing call could not be replayed", verdict->detail);
     if (verdict->rehearsal == CHECK_FAILED)
         return "the program failed again when it ran ahead with the patch";
-    if (verdict->reached == 0)
+    if (verdict->reached == 0 && !trial->candidate.confined)
         return "no working input ran the edit, so it could not be compared with the old code";
     if (trial->level < settings->confidence)
         return str_format(arena, "its confidence is '%s', and the run asks for '%s' (see --confidence)",

@@ -4,6 +4,8 @@
 
 /* A fix is in a caller much less often than in the frame that raised. */
 static const double CALLER_DISCOUNT = 0.5;
+/* Where the project refuses an input on purpose, the caller that passed it is nearly as suspect. */
+static const double REFUSER_DISCOUNT = 0.9;
 
 /* Recursion puts one place on the stack many times. */
 static bool seen_before(const Frame *frames, size_t index) {
@@ -21,7 +23,8 @@ static bool locate(Arena *arena, const Task *task, Suspects *out, Error *err) {
         if (seen_before(frames, i))
             continue;
         LIST_PUSH(arena, out, (Suspect){frames[i].file, frames[i].span, score, &frames[i]});
-        score *= CALLER_DISCOUNT;
+        bool only_refused = i == 0 && task->evidence->exception && task->evidence->exception->deliberate;
+        score *= only_refused ? REFUSER_DISCOUNT : CALLER_DISCOUNT;
     }
     return true;
 }

@@ -9,6 +9,7 @@ typedef struct {
     const char *family;    /* the kind of change; patches of different families are independent witnesses */
     const char *summary;   /* what it does, for a person */
     double prior;          /* the chance, from 0 to 1, that it is the real fix if it passes */
+    bool confined;         /* by its very shape, it changes only what the old code raised on */
     bool vouched;          /* a person supplied it */
 } Candidate;
 typedef LIST(Candidate) Candidates;

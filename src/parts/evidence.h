@@ -23,8 +23,9 @@ typedef enum {
 typedef struct {
     ValueKind kind;
     const char *type, *repr;
-    bool falsy;  /* known to count as false */
-    long length; /* -1 where it has none */
+    bool falsy;    /* known to count as false */
+    long length;   /* -1 where it has none */
+    Strings names; /* its attributes or its text keys, where the exception is about a missing one */
 } Value;
 
 typedef struct {

@@ -13,7 +13,15 @@ typedef enum {
     FAULT_BAD_TYPE,
     FAULT_BAD_VALUE,
     FAULT_TOO_MANY_PARTS, /* to unpack */
-    FAULT_EXHAUSTED,      /* an iterator */
+    FAULT_TOO_FEW_PARTS,
+    FAULT_FORMAT_COUNT, /* a tuple was taken for a format's arguments */
+    FAULT_UNHASHABLE,
+    FAULT_BAD_ENCODING,
+    FAULT_ARRAY_TRUTH, /* an array was used as a test */
+    FAULT_NOT_ARRAY,
+    FAULT_REFUSED,    /* by the project's own assertion or throw */
+    FAULT_UNSET_NAME, /* a variable that only another path assigns */
+    FAULT_EXHAUSTED,  /* an iterator */
     FAULT_NO_MEMBER,
     FAULT_UNKNOWN_NAME,
     FAULT_MISSING_ARGUMENT,
@@ -41,9 +49,12 @@ typedef enum {
     FORM_LACKS_KEY,    /* $2 not in $1 */
     FORM_HAS_INDEX,    /* len($1) > $2 */
     FORM_LACKS_INDEX,  /* len($1) <= $2 */
+    FORM_HAS_COUNT,    /* len($1) >= $2 */
+    FORM_LACKS_COUNT,  /* len($1) < $2 */
     FORM_HAS_MEMBER,   /* hasattr($1, "$2") */
     FORM_LACKS_MEMBER, /* not hasattr($1, "$2") */
     FORM_IS_TYPE,      /* isinstance($1, $2) */
+    FORM_NOT_TYPE,     /* not isinstance($1, $2) */
     FORM_AND,          /* $1 and $2 */
     FORM_OR,           /* $1 or $2 */
     FORM_CHOICE,       /* $2 if $1 else $3 */
@@ -57,6 +68,16 @@ typedef enum {
     FORM_FIRST_SLICE,  /* $1[:1] */
     FORM_LAST_SLICE,   /* $1[-1:] */
     FORM_SLICE,        /* $1[$2:$3] */
+    FORM_PREFIX,       /* $1[:$2] */
+    FORM_PADDED,       /* ($1 + [$2] * $3)[:$3] */
+    FORM_CLAMPED,      /* min($2, len($1) - 1) */
+    FORM_MEMBER,       /* $1.$2 */
+    FORM_QUOTED,       /* "$1" */
+    FORM_LIST_OF_ONE,  /* [$1] */
+    FORM_TUPLE_OF_ONE, /* ($1,) */
+    FORM_ANY_ITEM,     /* $1.any($2), where $1 is the array library */
+    FORM_ALL_ITEMS,    /* $1.all($2) */
+    FORM_TO_ARRAY,     /* $1.asarray($2) */
     FORM_SUCCESSOR,    /* $1 + 1 */
     FORM_CONVERT,      /* $1($2) */
     FORM_EACH_TO_TEXT, /* map(str, $1) */
@@ -66,9 +87,14 @@ typedef enum {
     FORM_EITHER_TYPE,  /* ($1, $2) */
     FORM_RETURN,       /* return $1 */
     FORM_RETURN_NOTHING,
-    FORM_ASSIGN, /* $1 = $2 */
-    FORM_IF,     /* if $1: $2 */
-    FORM_TRY,    /* try: $1 except $2: $3 */
+    FORM_CONTINUE,
+    FORM_NOTHING,   /* pass */
+    FORM_IMPORT,    /* import $1 */
+    FORM_LINE,      /* $1, then a new line */
+    FORM_NEXT_LINE, /* a new line, then $1 */
+    FORM_ASSIGN,    /* $1 = $2 */
+    FORM_IF,        /* if $1: $2 */
+    FORM_TRY,       /* try: $1 except $2: $3 */
     FORM_COUNT
 } FormName;
 
@@ -100,7 +126,9 @@ typedef struct {
     Form forms[FORM_COUNT];
     const char *empty[VALUE_KIND_COUNT]; /* each kind's emptiest value, where it has one */
     const char *types[VALUE_KIND_COUNT];
-    const char *and_operator, *length_function, *lookup_method, *join_method;
+    const char *true_value, *own_object, *constructor, *array_library;
+    const char *and_operator, *or_operator, *length_function, *type_test, *iterator_function;
+    const char *lookup_method, *join_method, *split_method, *encode_method, *decode_method;
     const char *const *negative_comparisons;
     const NamedKind *readers;    /* methods, and the kind of value that has them */
     const NamedKind *mutators;   /* those that change it */
@@ -108,6 +136,9 @@ typedef struct {
     const NamedKind *converters; /* methods and functions, and the kind that they give */
     const OptionalArgument *optional_arguments;
     const char *const *pure_calls; /* safe to evaluate twice */
+    const char *const *searches;   /* methods that raise if their argument is not in the collection */
+    const char *const *removals;   /* methods that take something out of one */
+    const char *const *modules;    /* those of the standard library that are most used */
     const char *const *builtins;   /* names that need no import */
     const char *const *catchable;  /* exceptions that need no import, and that are narrow enough to catch */
     const char *const *catch_alls; /* those that are not */

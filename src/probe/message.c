@@ -37,6 +37,13 @@ static Span read_span(const json_t *object) {
     return (Span){start, end < start ? start : end};
 }
 
+static Strings read_names(Arena *arena, const json_t *array) {
+    Strings names = {0};
+    for (size_t i = 0; i < json_array_size(array); i++)
+        LIST_PUSH(arena, &names, text_valid(arena, string_bytes(json_array_get(array, i))));
+    return names;
+}
+
 static Value read_value(Arena *arena, const json_t *value) {
     return (Value){
         .kind = (ValueKind)read_choice(value, "kind", kind_names, VALUE_KIND_COUNT),
@@ -44,6 +51,7 @@ static Value read_value(Arena *arena, const json_t *value) {
         .repr = message_text(arena, value, "repr", ""),
         .falsy = json_is_false(json_object_get(value, "truthy")),
         .length = read_count(value, "length", -1),
+        .names = read_names(arena, json_object_get(value, "names")),
     };
 }
 
@@ -88,9 +96,7 @@ static const Exception *read_exception(Arena *arena, const json_t *object) {
     exception->type = message_text(arena, object, "type", NULL);
     exception->message = message_text(arena, object, "message", "");
     exception->deliberate = json_is_true(json_object_get(object, "deliberate"));
-    const json_t *bases = json_object_get(object, "bases");
-    for (size_t i = 0; i < json_array_size(bases); i++)
-        LIST_PUSH(arena, &exception->bases, text_valid(arena, string_bytes(json_array_get(bases, i))));
+    exception->bases = read_names(arena, json_object_get(object, "bases"));
     return exception;
 }
 

@@ -1,23 +1,24 @@
-/* A patch's support is the best prior among the patches that behave as it does, raised a little if they come from
- * more than one family. Its rival is the best prior among those that behave otherwise, or that may yet: a patch that
- * was not judged is a rival too. The figures are estimates that have not been calibrated. */
+/* A prior is the chance that a patch is the real fix if no other passes, so its odds weigh it against "the real fix
+ * is none of these". Patches that behave alike pool their odds. A patch's score is its pool's share of three: that
+ * pool, the strongest pool that behaves otherwise, and the unknown fix. A patch that was not judged is a rival too.
+ * docs/confidence.md says how the figures were set. */
 #include "repair/confidence.h"
 
 #include <string.h>
 
-/* The part of a second family's prior that counts: templates are far from independent. */
+/* The part of a second family's odds that counts: templates are far from independent. */
 static const double CORROBORATION = 0.5;
+static const double HIGHEST_PRIOR = 0.99;
 
-static const struct {
-    double support; /* at least this much */
-    double lead;    /* and this many times the rival's */
-} needed[LEVEL_COUNT] = {
-    [LEVEL_LIKELY] = {.support = 0.3, .lead = 1.0},
-    [LEVEL_SURE] = {.support = 0.6, .lead = 1.5},
-};
+static const double least_score[LEVEL_COUNT] = {[LEVEL_LIKELY] = 0.33, [LEVEL_SURE] = 0.58};
 
 static double larger(double a, double b) {
     return a > b ? a : b;
+}
+
+static double odds_of(const Trial *trial) {
+    double prior = trial->candidate.prior < HIGHEST_PRIOR ? trial->candidate.prior : HIGHEST_PRIOR;
+    return prior / (1 - prior);
 }
 
 static bool stands(const Trial *trial) {
@@ -29,19 +30,19 @@ static bool allied(const Trial *trial, const Trial *other) {
 }
 
 static double support_of(const Trials *trials, const Trial *trial) {
-    const Candidate *leader = &trial->candidate;
+    const Trial *leader = trial;
     for (size_t i = 0; i < trials->count; i++) {
         const Trial *other = trials->items[i];
-        if (stands(other) && allied(trial, other) && other->candidate.prior > leader->prior)
-            leader = &other->candidate;
+        if (stands(other) && allied(trial, other) && odds_of(other) > odds_of(leader))
+            leader = other;
     }
     double second = 0;
     for (size_t i = 0; i < trials->count; i++) {
         const Trial *other = trials->items[i];
-        if (stands(other) && allied(trial, other) && strcmp(other->candidate.family, leader->family) != 0)
-            second = larger(second, other->candidate.prior);
+        if (stands(other) && allied(trial, other) && strcmp(other->candidate.family, leader->candidate.family) != 0)
+            second = larger(second, odds_of(other));
     }
-    return leader->prior + (1 - leader->prior) * second * CORROBORATION;
+    return odds_of(leader) + second * CORROBORATION;
 }
 
 static double rival_of(const Trials *trials, const Trial *trial) {
@@ -49,7 +50,7 @@ static double rival_of(const Trials *trials, const Trial *trial) {
     for (size_t i = 0; i < trials->count; i++) {
         const Trial *other = trials->items[i];
         if (stands(other) && !allied(trial, other))
-            rival = larger(rival, other->candidate.prior);
+            rival = larger(rival, other->support);
     }
     return rival;
 }
@@ -59,14 +60,15 @@ static void assess(const Trials *trials, Trial *trial) {
     trial->level = LEVEL_ANY;
     if (trial->verdict.outcome != CHECK_PASSED || !stands(trial))
         return;
-    trial->score = support_of(trials, trial);
-    double rival = rival_of(trials, trial);
+    trial->score = trial->support / (trial->support + rival_of(trials, trial) + 1);
     for (int level = LEVEL_LIKELY; level < LEVEL_COUNT; level++)
-        if (trial->score >= needed[level].support && trial->score >= rival * needed[level].lead)
+        if (trial->score >= least_score[level])
             trial->level = (Level)level;
 }
 
 void confidence_assess(const Trials *trials) {
+    for (size_t i = 0; i < trials->count; i++)
+        trials->items[i]->support = support_of(trials, trials->items[i]);
     for (size_t i = 0; i < trials->count; i++)
         assess(trials, trials->items[i]);
 }

@@ -6,6 +6,10 @@
 
 #include <stdlib.h>
 
+enum { ENOUGH_CHOICES = 3 };
+static const double CLOSE_RIVAL = 0.65; /* as a part of the leader's prior */
+static const double WEAK_PRIOR = 0.3;   /* too low to make another patch sure by agreeing with it */
+
 typedef struct {
     Arena *arena;
     const Search *search;
@@ -107,27 +111,50 @@ static bool time_is_left(const Loop *loop) {
     return !loop->findings->out_of_time;
 }
 
-static bool judge_all(const Loop *loop, const Trials *trials, Error *err) {
-    size_t most = loop->search->judge.batch_size;
-    for (size_t done = 0; done < trials->count && time_is_left(loop); done += most) {
-        size_t left = trials->count - done;
-        if (!judge_batch(loop, trials->items + done, left < most ? left : most, err))
-            return false;
-    }
-    return true;
-}
-
-static bool offer_best_first(const Loop *loop, Error *err) {
+/* Of the trials that were judged and not yet offered, those of at least a level. */
+static bool offer_best_first(const Loop *loop, Level least, Error *err) {
     const Taker *taker = &loop->search->taker;
     Findings *findings = loop->findings;
+    rank_trials(&findings->trials);
     for (size_t i = 0; i < findings->trials.count && !findings->winner; i++) {
         Trial *trial = findings->trials.items[i];
-        if (!trial->judged || trial->refusal)
+        if (!trial->judged || trial->refusal || trial->level < least)
             continue;
         if (!taker->offer(taker->self, loop->arena, trial, err))
             return false;
         if (!trial->refusal)
             findings->winner = trial;
+    }
+    return true;
+}
+
+/* The next trial and its close rivals, which must be judged before it can be sure. */
+static size_t batch_length(const Loop *loop, const Trials *trials, size_t first) {
+    size_t count = 1;
+    while (first + count < trials->count && count < loop->search->judge.batch_size &&
+           trials->items[first + count]->candidate.prior >= trials->items[first]->candidate.prior * CLOSE_RIVAL)
+        count++;
+    return count;
+}
+
+/* Whether a trial with this prior could neither lead nor be among the choices that a person is shown. */
+static bool is_outclassed(const Loop *loop, double prior) {
+    Trials choices = rank_distinct(loop->arena, &loop->findings->trials, ENOUGH_CHOICES);
+    size_t usable = 0;
+    for (size_t i = 0; i < choices.count; i++)
+        usable += !verdict_refutes(&choices.items[i]->verdict) && choices.items[i]->verdict.exact;
+    return usable == ENOUGH_CHOICES && prior < WEAK_PRIOR;
+}
+
+/* A trial that is sure is offered at once, since those not yet judged have been counted as its rivals. */
+static bool judge_until_settled(const Loop *loop, const Trials *trials, Error *err) {
+    for (size_t done = 0; done < trials->count && !loop->findings->winner && time_is_left(loop);) {
+        if (is_outclassed(loop, trials->items[done]->candidate.prior))
+            break;
+        size_t count = batch_length(loop, trials, done);
+        if (!judge_batch(loop, trials->items + done, count, err) || !offer_best_first(loop, LEVEL_SURE, err))
+            return false;
+        done += count;
     }
     return true;
 }
@@ -141,9 +168,7 @@ bool repair_search(Arena *arena, const Search *search, Findings *out, Error *err
         if (!evidence_has(search->task->evidence, generator->needs))
             continue;
         Trials fresh = propose(&loop, generator, &suspects);
-        bool judged = judge_all(&loop, &fresh, err);
-        rank_trials(&out->trials);
-        if (!judged || !offer_best_first(&loop, err))
+        if (!judge_until_settled(&loop, &fresh, err) || !offer_best_first(&loop, LEVEL_ANY, err))
             return false;
     }
     return true;

@@ -7,7 +7,8 @@ typedef struct {
     Candidate candidate;
     bool judged; /* if not, the verdict is zeroed */
     Verdict verdict;
-    double score; /* from 0 to 1: its claim to be the real fix, beside the other trials */
+    double support; /* the odds of the patches that behave as it does, pooled */
+    double score;   /* from 0 to 1: its claim to be the real fix, beside the other trials */
     Level level;
     const char *refusal; /* why the way in did not take it, or NULL */
     size_t order;        /* when it was proposed; breaks ties */

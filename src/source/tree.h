@@ -17,10 +17,14 @@ typedef enum {
     NODE_STATEMENT, /* an expression or assignment on its own */
     NODE_RETURN,
     NODE_THROW,
+    NODE_ASSERT, /* CONDITION */
+    NODE_IMPORT,
     NODE_DELETE,
     NODE_CONTINUE,
+    NODE_BREAK,
     NODE_NOTHING, /* a statement that does nothing */
     NODE_IF,      /* CONDITION, BODY, any ALTERNATIVE */
+    NODE_ELSE,    /* BODY; the last ALTERNATIVE */
     NODE_WHILE,   /* CONDITION, BODY */
     NODE_EACH,    /* LEFT takes each item of RIGHT: a loop, or a comprehension's clause */
     NODE_TRY,     /* BODY, then its catches */

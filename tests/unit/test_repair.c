@@ -65,10 +65,12 @@ TEST(the_loop) {
     static const Script scripts[] = {
         {"batches go by prior", "aBc", "", "", 0, "cB|a|", "B"},
         {"a winner spares the dearer generator", "A", "Z", "", 0, "A|", "A"},
-        {"no patch is judged twice", "aab", "bC", "", 0, "ba|C|", "C"},
-        {"a refusal lets the next have its turn", "AB", "", "B", 0, "BA|", "A"},
+        {"no patch is judged twice", "aab", "bC", "", 0, "b|a|C|", "C"},
+        {"a refusal lets the next have its turn", "BC", "", "C", 0, "CB|", "B"},
         {"or the next generator", "A", "B", "A", 0, "A|B|", "B"},
         {"the budget ends the judging", "AbcD", "Z", "", 1, "Dc|", "D"},
+        {"a sure patch spares the weak ones", "YA", "", "", 0, "Y|", "Y"},
+        {"but not a close rival", "YX", "", "", 0, "YX|", "Y"},
         {"a test is never patched", "T", "", "", 0, "", ""},
         {"a broken generator is passed over", NULL, "A", "", 0, "A|", "A"},
     };
@@ -179,7 +181,15 @@ TEST(what_is_enough_to_go_on) {
     }
 }
 
+TEST(a_confined_patch_needs_no_working_input) {
+    Settings settings = settings_default();
+    Trial trial = {
+        .candidate.confined = true, .level = LEVEL_SURE, .verdict = {.outcome = CHECK_PASSED, .exact = true}};
+    assert_null(policy_objection(arena, &settings, &trial));
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(the_loop), CASE(ranking_and_confidence), CASE(what_is_enough_to_go_on)};
+    const struct CMUnitTest tests[] = {CASE(the_loop), CASE(ranking_and_confidence), CASE(what_is_enough_to_go_on),
+                                       CASE(a_confined_patch_needs_no_working_input)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import ast
 import codecs
+import contextlib
 import copy
 import io
 import itertools
 import os
 import sys
 import tokenize
-from typing import Any, Iterator
+from collections.abc import Mapping
+from typing import Any, Iterable, Iterator
 
 from . import forks, native, settings, triage, values, versions
 from .crash import Crash
@@ -21,6 +23,7 @@ from .versions import Version
 _MOST_FRAMES = 32
 _DETAILED_FRAMES = 3
 _MOST_VALUES = 80
+_MOST_NAMES = 300
 _SECONDS = 2.0
 _NOT_EVALUATED = (ast.Yield, ast.YieldFrom, ast.Await, ast.NamedExpr)
 
@@ -123,6 +126,7 @@ class _Place:
         number = paused.frame.f_lineno or paused.frame.f_code.co_firstlineno
         self.line = numbers.index(number) + 1 if number in numbers else min(number, len(numbers))
         self.exact_span = self._exact_span()
+        self.tests: list[ast.expr] = []  # of the branches that the statement is in
         self.statement, self.owner = self._find_statement()
 
     def _exact_span(self) -> dict[str, int] | None:
@@ -148,6 +152,7 @@ class _Place:
             if not inner:
                 return found, owner
             owner = found.name if isinstance(found, ast.ClassDef) else owner
+            self.tests += [found.test] if isinstance(found, ast.If) else []
             found = inner[0]
 
     def _holds(self, statement: Any) -> bool:
@@ -163,7 +168,7 @@ class _Place:
         return {"file": routine.version.name, "function": routine.name, "line": self.line, **(self.exact_span or whole)}
 
     def expressions(self) -> Iterator[ast.expr]:
-        """The parts of the statement, but not of the blocks in it, inner ones first."""
+        """The parts of the statement, but not of the blocks in it, inner ones first. Tests explain a `raise`."""
 
         def parts(node: ast.AST) -> Iterator[ast.expr]:
             for child in ast.iter_child_nodes(node):
@@ -172,6 +177,8 @@ class _Place:
                     if isinstance(child, ast.expr) and not isinstance(child, (ast.Starred, ast.Slice)):
                         yield child
 
+        if isinstance(self.statement, ast.Raise):
+            return parts(ast.Tuple(self.tests[::-1], ast.Load()))
         return parts(self.statement)
 
     def evaluate(self, node: ast.expr, names: dict[str, Any], crash_error: BaseException) -> list[dict[str, Any]]:
@@ -183,15 +190,29 @@ class _Place:
             return []
         try:
             code = compile(ast.Expression(_mangled(node, self.owner)), "<evidence>", "eval", dont_inherit=True)
-            return [{**self.source.span(node), "value": values.summary(eval(code, names))}]
+            return [{**self.source.span(node), "value": _summary(eval(code, names), crash_error)}]
         except BaseException as error:
             is_out_of_scope = isinstance(error, NameError) and not isinstance(crash_error, NameError)
             return [] if is_out_of_scope else [{**self.source.span(node), "raises": type(error).__name__}]
 
     def narrowed(self, evaluated: list[dict[str, Any]], error: BaseException) -> dict[str, int]:
         """With no columns in the code, the first part that raises the same is taken for the place."""
+        if isinstance(self.statement, ast.Raise):
+            return {}
         failing = [each for each in evaluated if each.get("raises") == type(error).__name__]
         return {key: failing[0][key] for key in ("start", "end")} if failing and not self.exact_span else {}
+
+
+def _summary(value: Any, error: BaseException) -> dict[str, Any]:
+    """With the names that the value does have, if the crash was for want of one."""
+    names: Iterable[object] = ()
+    with contextlib.suppress(Exception):
+        if isinstance(error, AttributeError):
+            names = [name for name in dir(value) if not name.startswith("__")]
+        elif isinstance(error, KeyError) and isinstance(value, Mapping):
+            names = list(itertools.islice(value, _MOST_NAMES))
+    texts = [values.clipped(name) for name in itertools.islice(names, _MOST_NAMES) if type(name) is str]
+    return {**values.summary(value), **({"names": texts} if texts else {})}
 
 
 def _text_of(version: Version, number: int) -> bytes:

@@ -15,6 +15,13 @@ static const KindRule kinds[] = {
     {"expression_statement", NODE_STATEMENT},
     {"return_statement", NODE_RETURN},
     {"raise_statement", NODE_THROW},
+    {"assert_statement", NODE_ASSERT},
+    {"import_statement", NODE_IMPORT},
+    {"import_from_statement", NODE_IMPORT},
+    {"future_import_statement", NODE_IMPORT},
+    {"aliased_import", NODE_ALIAS},
+    {"break_statement", NODE_BREAK},
+    {"else_clause", NODE_ELSE},
     {"delete_statement", NODE_DELETE},
     {"continue_statement", NODE_CONTINUE},
     {"pass_statement", NODE_NOTHING},
@@ -94,6 +101,7 @@ static const RoleRule roles[] = {
 static const PlaceRule places[] = {
     {NODE_CHOICE, 1, ROLE_CONDITION},
     {NODE_FILTER, 0, ROLE_CONDITION},
+    {NODE_ASSERT, 0, ROLE_CONDITION},
     {0},
 };
 

@@ -21,6 +21,7 @@ static const NamedKind consumers[] = {
     {"enumerate", VALUE_LIST}, {"zip", VALUE_LIST},  {"reversed", VALUE_LIST}, {"join", VALUE_LIST},
     {"extend", VALUE_LIST},    {"dict", VALUE_DICT}, {"update", VALUE_DICT},   {"int", VALUE_INT},
     {"float", VALUE_INT},      {"abs", VALUE_INT},   {"round", VALUE_INT},     {"range", VALUE_INT},
+    {"floor", VALUE_INT},      {"ceil", VALUE_INT},  {"iter", VALUE_LIST},     {"frozenset", VALUE_LIST},
     {NULL, VALUE_OBJECT},
 };
 
@@ -31,7 +32,9 @@ static const NamedKind converters[] = {
     {"list", VALUE_LIST},       {"tuple", VALUE_TUPLE},   {"set", VALUE_SET},         {"dict", VALUE_DICT},
     {"int", VALUE_INT},         {"len", VALUE_INT},       {"sum", VALUE_INT},         {"round", VALUE_INT},
     {"float", VALUE_FLOAT},     {"bool", VALUE_BOOL},     {"any", VALUE_BOOL},        {"all", VALUE_BOOL},
-    {"startswith", VALUE_BOOL}, {"endswith", VALUE_BOOL}, {"isdigit", VALUE_BOOL},    {NULL, VALUE_OBJECT},
+    {"startswith", VALUE_BOOL}, {"endswith", VALUE_BOOL}, {"isdigit", VALUE_BOOL},    {"isinstance", VALUE_BOOL},
+    {"isspace", VALUE_BOOL},    {"isalpha", VALUE_BOOL},  {"replace", VALUE_STR},     {"lstrip", VALUE_STR},
+    {"rstrip", VALUE_STR},      {"floor", VALUE_INT},     {"ceil", VALUE_INT},        {NULL, VALUE_OBJECT},
 };
 
 static const OptionalArgument optional_arguments[] = {
@@ -41,14 +44,29 @@ static const OptionalArgument optional_arguments[] = {
     {"pop", FAULT_MISSING_KEY, "", NULL},
     {"split", FAULT_TOO_MANY_PARTS, "", "1"},
     {"rsplit", FAULT_TOO_MANY_PARTS, "", "1"},
+    {"decode", FAULT_BAD_ENCODING, "errors=", "\"replace\""},
+    {"encode", FAULT_BAD_ENCODING, "errors=", "\"replace\""},
     {0},
 };
 
 static const char *const negative_comparisons[] = {"!=", "not in", "is not", NULL};
 
-static const char *const pure_calls[] = {"len",        "abs",    "int",    "float", "str",   "get",
-                                         "strip",      "lstrip", "rstrip", "lower", "upper", "split",
-                                         "splitlines", "keys",   "values", "items", NULL};
+static const char *const pure_calls[] = {
+    "len",     "abs",        "int",       "float",      "str",    "get",     "strip",   "lstrip", "rstrip",
+    "lower",   "upper",      "split",     "splitlines", "keys",   "values",  "items",   "group",  "groups",
+    "match",   "search",     "fullmatch", "find",       "rsplit", "replace", "getattr", "type",   "isinstance",
+    "hasattr", "startswith", "endswith",  "min",        "max",    NULL};
+
+static const char *const searches[] = {"index", "remove", NULL};
+
+static const char *const removals[] = {"remove", "pop", "popleft", "discard", "clear", "close", "cancel", NULL};
+
+static const char *const modules[] = {
+    "ast",       "base64",      "codecs",    "collections", "contextlib", "copy",     "csv",      "datetime",
+    "decimal",   "errno",       "functools", "glob",        "hashlib",    "inspect",  "io",       "itertools",
+    "json",      "logging",     "math",      "operator",    "os",         "pathlib",  "random",   "re",
+    "shutil",    "statistics",  "string",    "struct",      "sys",        "tempfile", "textwrap", "time",
+    "traceback", "unicodedata", "uuid",      "warnings",    NULL};
 
 static const char *const builtins[] = {
     "abs",   "all",       "any",     "bool",    "bytearray", "bytes",      "complex", "dict", "enumerate", "filter",
@@ -82,9 +100,12 @@ const Spelling python_spelling = {
             [FORM_LACKS_KEY] = {"$2 not in $1", BIND_COMPARE, {BIND_ARITHMETIC, BIND_ARITHMETIC}},
             [FORM_HAS_INDEX] = {"len($1) > $2", BIND_COMPARE, {BIND_CHOICE, BIND_ARITHMETIC}},
             [FORM_LACKS_INDEX] = {"len($1) <= $2", BIND_COMPARE, {BIND_CHOICE, BIND_ARITHMETIC}},
+            [FORM_HAS_COUNT] = {"len($1) >= $2", BIND_COMPARE, {BIND_CHOICE, BIND_ARITHMETIC}},
+            [FORM_LACKS_COUNT] = {"len($1) < $2", BIND_COMPARE, {BIND_CHOICE, BIND_ARITHMETIC}},
             [FORM_HAS_MEMBER] = {"hasattr($1, \"$2\")", BIND_ATOM, {BIND_CHOICE}},
             [FORM_LACKS_MEMBER] = {"not hasattr($1, \"$2\")", BIND_NOT, {BIND_CHOICE}},
             [FORM_IS_TYPE] = {"isinstance($1, $2)", BIND_ATOM, {BIND_CHOICE}},
+            [FORM_NOT_TYPE] = {"not isinstance($1, $2)", BIND_NOT, {BIND_CHOICE}},
             [FORM_AND] = {"$1 and $2", BIND_AND, {BIND_AND, BIND_AND}},
             [FORM_OR] = {"$1 or $2", BIND_OR, {BIND_OR, BIND_OR}},
             [FORM_CHOICE] = {"$2 if $1 else $3", BIND_CHOICE, {BIND_OR, BIND_OR, BIND_CHOICE}},
@@ -98,6 +119,16 @@ const Spelling python_spelling = {
             [FORM_FIRST_SLICE] = {"$1[:1]", BIND_ATOM, {BIND_ATOM}},
             [FORM_LAST_SLICE] = {"$1[-1:]", BIND_ATOM, {BIND_ATOM}},
             [FORM_SLICE] = {"$1[$2:$3]", BIND_ATOM, {BIND_ATOM, BIND_ARITHMETIC, BIND_ARITHMETIC}},
+            [FORM_PREFIX] = {"$1[:$2]", BIND_ATOM, {BIND_ATOM, BIND_ARITHMETIC}},
+            [FORM_PADDED] = {"($1 + [$2] * $3)[:$3]", BIND_ATOM, {BIND_ATOM, BIND_CHOICE, BIND_ATOM}},
+            [FORM_CLAMPED] = {"min($2, len($1) - 1)", BIND_ATOM, {BIND_CHOICE, BIND_CHOICE}},
+            [FORM_MEMBER] = {"$1.$2", BIND_ATOM, {BIND_ATOM}},
+            [FORM_QUOTED] = {"\"$1\"", BIND_ATOM, {BIND_ATOM}},
+            [FORM_LIST_OF_ONE] = {"[$1]", BIND_ATOM, {BIND_CHOICE}},
+            [FORM_TUPLE_OF_ONE] = {"($1,)", BIND_ATOM, {BIND_CHOICE}},
+            [FORM_ANY_ITEM] = {"$1.any($2)", BIND_ATOM, {BIND_ATOM, BIND_CHOICE}},
+            [FORM_ALL_ITEMS] = {"$1.all($2)", BIND_ATOM, {BIND_ATOM, BIND_CHOICE}},
+            [FORM_TO_ARRAY] = {"$1.asarray($2)", BIND_ATOM, {BIND_ATOM, BIND_CHOICE}},
             [FORM_SUCCESSOR] = {"$1 + 1", BIND_ARITHMETIC, {BIND_ARITHMETIC}},
             [FORM_CONVERT] = {"$1($2)", BIND_ATOM, {BIND_ATOM, BIND_CHOICE}},
             [FORM_EACH_TO_TEXT] = {"map(str, $1)", BIND_ATOM, {BIND_CHOICE}},
@@ -107,8 +138,13 @@ const Spelling python_spelling = {
             [FORM_EITHER_TYPE] = {"($1, $2)", BIND_ATOM, {BIND_CHOICE, BIND_CHOICE}},
             [FORM_RETURN] = {"return $1", BIND_ATOM, {BIND_BARE}},
             [FORM_RETURN_NOTHING] = {"return", BIND_ATOM, {BIND_ATOM}},
+            [FORM_CONTINUE] = {"continue", BIND_ATOM, {BIND_ATOM}},
+            [FORM_NOTHING] = {"pass", BIND_ATOM, {BIND_ATOM}},
+            [FORM_IMPORT] = {"import $1", BIND_ATOM, {BIND_ATOM}},
+            [FORM_LINE] = {"$1\n", BIND_ATOM, {BIND_BARE}},
+            [FORM_NEXT_LINE] = {"\n$1", BIND_ATOM, {BIND_BARE}},
             [FORM_ASSIGN] = {"$1 = $2", BIND_ATOM, {BIND_BARE, BIND_BARE}},
-            [FORM_IF] = {"if $1:\n\t$2\n", BIND_ATOM, {BIND_CHOICE, BIND_BARE}},
+            [FORM_IF] = {"if $1:\n\t$2", BIND_ATOM, {BIND_CHOICE, BIND_BARE}},
             [FORM_TRY] = {"try:\n\t$1\nexcept $2:\n\t$3", BIND_ATOM, {BIND_BARE, BIND_ATOM, BIND_BARE}},
         },
     .empty =
@@ -136,10 +172,20 @@ const Spelling python_spelling = {
             [VALUE_SET] = "set",
             [VALUE_DICT] = "dict",
         },
+    .true_value = "True",
+    .own_object = "self",
+    .constructor = "__init__",
+    .array_library = "numpy",
     .and_operator = "and",
+    .or_operator = "or",
+    .type_test = "isinstance",
+    .iterator_function = "iter",
     .length_function = "len",
     .lookup_method = "get",
     .join_method = "join",
+    .split_method = "split",
+    .encode_method = "encode",
+    .decode_method = "decode",
     .negative_comparisons = negative_comparisons,
     .readers = readers,
     .mutators = mutators,
@@ -147,6 +193,9 @@ const Spelling python_spelling = {
     .converters = converters,
     .optional_arguments = optional_arguments,
     .pure_calls = pure_calls,
+    .searches = searches,
+    .removals = removals,
+    .modules = modules,
     .builtins = builtins,
     .catchable = catchable,
     .catch_alls = catch_alls,

@@ -3,8 +3,7 @@
 #include "source/lines.h"
 
 static Binding logical_binding(const Site *site, const Node *logical) {
-    const Node *sign = node_child(logical, ROLE_OPERATOR);
-    return sign && str_is(sign->text, site->spelling->and_operator) ? BIND_AND : BIND_OR;
+    return has_operator(logical, site->spelling->and_operator) ? BIND_AND : BIND_OR;
 }
 
 static bool is_bracketed(const Node *node) {
@@ -133,7 +132,9 @@ Code code_indented(const Site *site, Span span) {
     Buf out = {.arena = site->arena};
     for (size_t i = span.start; i < span.end; i++) {
         buf_add_char(&out, site->source.data[i]);
-        if (site->source.data[i] == '\n' && !in_string(site, i))
+        bool ends_line = site->source.data[i] == '\n' && i + 1 < span.end;
+        bool next_is_blank = ends_line && (site->source.data[i + 1] == '\n' || site->source.data[i + 1] == '\r');
+        if (ends_line && !next_is_blank && !in_string(site, i))
             buf_add(&out, indent_step(site));
     }
     return code_atom(buf_str(&out));
@@ -142,7 +143,8 @@ Code code_indented(const Site *site, Span span) {
 /* Code inside a string must not use the string's own quotes. */
 static Str requoted(const Site *site, Edit edit) {
     const Node *string = node_above(node_at(site->root, edit.span), NODE_STRING);
-    if (!string || !str_ends(string->text, "\"") || str_ends(string->text, "\"\"\""))
+    if (!string || edit.span.start == string->span.start || !str_ends(string->text, "\"") ||
+        str_ends(string->text, "\"\"\""))
         return edit.text;
     Buf out = {.arena = site->arena};
     for (size_t i = 0; i < edit.text.len; i++)
@@ -150,11 +152,31 @@ static Str requoted(const Site *site, Edit edit) {
     return buf_str(&out);
 }
 
+bool code_lines(const Site *site, const Node *first, const Node *last, Span *out) {
+    Str rest = str_slice(site->source, last->span.end, line_next(site->source, last->span.end));
+    *out = (Span){first->span.start, last->span.end + line_without_end(rest).len};
+    const Node *next = node_next(last);
+    return code_owns_line(site, first) && !(next && next->span.start < out->end);
+}
+
+Code code_plain(const Site *site, FormName form) {
+    return code_atom(str_from(site->spelling->forms[form].pattern));
+}
+
+Code code_number(const Site *site, size_t number) {
+    return code_atom(str_from(str_format(site->arena, "%zu", number)));
+}
+
 void propose_edit(const Site *site, Edit edit, double prior, const char *summary) {
-    edit.text = requoted(site, edit);
+    propose_edits(site, &edit, 1, prior, summary);
+}
+
+void propose_edits(const Site *site, const Edit *edits, size_t count, double prior, const char *summary) {
     FilePatch part = {.file = site->file, .before = site->source};
-    LIST_PUSH(site->arena, &part.edits, edit);
-    Candidate candidate = {.family = site->family, .summary = summary, .prior = prior * site->weight};
+    for (size_t i = 0; i < count; i++)
+        LIST_PUSH(site->arena, &part.edits, (Edit){edits[i].span, requoted(site, edits[i])});
+    Candidate candidate = {
+        .family = site->family, .summary = summary, .prior = prior * site->weight, .confined = site->confined};
     LIST_PUSH(site->arena, &candidate.patch, part);
     LIST_PUSH(site->arena, site->out, candidate);
 }
@@ -166,9 +188,7 @@ void propose_replacing(const Site *site, const Node *node, Code code, double pri
 }
 
 void propose_appending(const Site *site, const Node *list, Code item, double prior, const char *summary) {
-    const Node *last = node_first(list);
-    while (node_next(last))
-        last = node_next(last);
+    const Node *last = last_child(list);
     size_t at = last ? last->span.end : list->span.start + 1;
     Buf text = {.arena = site->arena};
     buf_add_text(&text, last ? ", " : "");
@@ -176,9 +196,12 @@ void propose_appending(const Site *site, const Node *list, Code item, double pri
     propose_edit(site, (Edit){{at, at}, buf_str(&text)}, prior, summary);
 }
 
-void propose_guarding(const Site *site, Code condition, Code action, double prior, const char *summary) {
-    if (!code_owns_line(site, site->statement))
-        return;
+void propose_before(const Site *site, Code statement, double prior, const char *summary) {
     size_t at = site->statement->span.start;
-    propose_edit(site, (Edit){{at, at}, CODE(site, FORM_IF, condition, action).text}, prior, summary);
+    if (code_owns_line(site, site->statement))
+        propose_edit(site, (Edit){{at, at}, CODE(site, FORM_LINE, statement).text}, prior, summary);
+}
+
+void propose_guarding(const Site *site, Code condition, Code action, double prior, const char *summary) {
+    propose_before(site, CODE(site, FORM_IF, condition, action), prior, summary);
 }

@@ -1,5 +1,6 @@
 /* A value of the wrong type, converted to the one that its use calls for. */
 #include "propose/templates/families.h"
+#include "propose/templates/hazard.h"
 #include "propose/templates/stand_in.h"
 
 #include <stdlib.h>
@@ -47,13 +48,25 @@ static void convert_if(const Site *site, const Node *operand, ValueKind from, Co
 static void convert_text(const Site *site, const Node *operand, const Value *value, ValueKind wanted) {
     ValueKind number = spelled_number(value);
     Code text = code_of(site, operand);
-    if (wanted == VALUE_BYTES) {
+    if (wanted == VALUE_BYTES ||
+        (wanted == VALUE_OBJECT && strstr(site->evidence->exception->message, site->spelling->types[VALUE_BYTES]))) {
         convert_if(site, operand, VALUE_STR, CODE(site, FORM_ENCODE, text), PRIOR_CLEAR);
     } else if (number != VALUE_OBJECT && (is_number(wanted) || wanted == VALUE_OBJECT)) {
         double prior = is_number(wanted) ? PRIOR_CLEAR : PRIOR_PLAUSIBLE;
         convert(site, operand, number, prior);
         convert_if(site, operand, VALUE_STR, converted(site, text, number), prior);
     }
+}
+
+/* One item where several are usual. */
+static void wrap_in_list(const Site *site, const Node *operand, const Value *value) {
+    Str type = site_type_name(site, value->type);
+    Code item = code_of(site, operand);
+    if (type.len && site_is_pure(site, operand))
+        propose_replacing(site, operand,
+                          CODE(site, FORM_CHOICE, CODE(site, FORM_IS_TYPE, item, code_atom(type)),
+                               CODE(site, FORM_LIST_OF_ONE, item), item),
+                          PRIOR_PLAUSIBLE, "treat one item as a list of one");
 }
 
 static void convert_operand(const Site *site, const Node *operand, const Value *value) {
@@ -65,8 +78,6 @@ static void convert_operand(const Site *site, const Node *operand, const Value *
         convert_if(site, operand, VALUE_BYTES, CODE(site, FORM_DECODE, code_of(site, operand)), PRIOR_CLEAR);
     else if (value->kind == VALUE_FLOAT && wanted == VALUE_INT)
         convert(site, operand, VALUE_INT, str_ends(str_from(value->repr), ".0") ? PRIOR_CLEAR : PRIOR_PLAUSIBLE);
-    else if (value->kind == VALUE_LIST && operand->role == ROLE_INDEX)
-        convert(site, operand, VALUE_TUPLE, PRIOR_PLAUSIBLE);
     else if (wanted == VALUE_STR && value->length < 0)
         convert(site, operand, VALUE_STR, is_number(value->kind) ? PRIOR_CLEAR : PRIOR_PLAUSIBLE);
     else if (sequence && wanted != value->kind && !is_number(value->kind))
@@ -75,6 +86,8 @@ static void convert_operand(const Site *site, const Node *operand, const Value *
         convert(site, operand, VALUE_LIST, PRIOR_PLAUSIBLE);
     else if (wanted == VALUE_OBJECT && site->focus->kind == NODE_CALL && value->length < 0)
         convert(site, operand, VALUE_STR, PRIOR_GUESS);
+    if (wanted == VALUE_LIST && value->length < 0)
+        wrap_in_list(site, operand, value);
 }
 
 /* int("3.0") */
@@ -87,11 +100,26 @@ static void convert_in_two_steps(const Site *site, const Node *argument) {
     convert(site, argument, VALUE_FLOAT, whole ? PRIOR_CLEAR : PRIOR_GUESS);
 }
 
+static void freeze_lists(const Site *site) {
+    Nodes operands = hazard_mistyped_operands(site);
+    for (size_t i = 0; i < operands.count; i++) {
+        const Node *operand = operands.items[i];
+        if (site_kind(site, operand) == VALUE_LIST)
+            convert_if(site, operand, VALUE_LIST, converted(site, code_of(site, operand), VALUE_TUPLE),
+                       PRIOR_PLAUSIBLE);
+    }
+}
+
 void family_convert(const Site *site) {
     FaultKind fault = site->fault.kind;
     Nodes operands = site_operands(site, site->focus);
     if (fault == FAULT_BAD_VALUE && operands.count == 1)
         convert_in_two_steps(site, operands.items[0]);
+    if (fault == FAULT_FORMAT_COUNT && operands.count == 2 && operands.items[1]->kind != NODE_TUPLE)
+        propose_replacing(site, operands.items[1], CODE(site, FORM_TUPLE_OF_ONE, code_of(site, operands.items[1])),
+                          PRIOR_CLEAR, "format the tuple as one value");
+    if (fault == FAULT_UNHASHABLE)
+        freeze_lists(site);
     if (fault != FAULT_BAD_TYPE && fault != FAULT_NO_MEMBER)
         return;
     if (fault == FAULT_BAD_TYPE && operands.count == 1 && str_is(call_name(site->focus), site->spelling->join_method)) {
@@ -99,10 +127,8 @@ void family_convert(const Site *site) {
                           PRIOR_CLEAR, "convert each item to text");
         return;
     }
-    for (size_t i = 0; i < operands.count; i++) {
-        const Node *operand = operands.items[i];
-        const Value *value = site_value(site, operand);
-        if (value && value->kind != VALUE_NONE && !is_literal(operand) && !site_is_written(site, operand))
-            convert_operand(site, operand, value);
-    }
+    Nodes mistyped = hazard_mistyped_operands(site);
+    for (size_t i = 0; i < mistyped.count; i++)
+        if (!site_is_written(site, mistyped.items[i]))
+            convert_operand(site, mistyped.items[i], site_value(site, mistyped.items[i]));
 }

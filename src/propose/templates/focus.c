@@ -19,6 +19,26 @@ const Node *focus_function(const Node *node) {
     return NULL;
 }
 
+const Node *focus_branching(const Node *statement) {
+    const Node *branch = statement->parent ? statement->parent->parent : NULL;
+    if (branch && branch->role == ROLE_ALTERNATIVE)
+        branch = branch->parent;
+    return node_is(branch, NODE_IF) ? branch : NULL;
+}
+
+Nodes focus_deciding_tests(const Site *site, const Node *refusal) {
+    Nodes tests = {0};
+    const Node *owner = refusal->kind == NODE_ASSERT ? refusal : focus_branching(refusal);
+    for (const Node *part = node_first(owner); part; part = node_next(part)) {
+        const Node *test = part->role == ROLE_CONDITION ? part : NULL;
+        if (part->role == ROLE_ALTERNATIVE && part < refusal)
+            test = node_child(part, ROLE_CONDITION);
+        if (test)
+            LIST_PUSH(site->arena, &tests, test);
+    }
+    return tests;
+}
+
 static bool unpacks(const Node *node) {
     const Node *target = node_child(node, ROLE_LEFT);
     return node->kind == NODE_ASSIGN && (node_is(target, NODE_TUPLE) || node_is(target, NODE_LIST));
@@ -28,7 +48,8 @@ static bool is_operation(const Site *site, const Node *node) {
     static const NodeKind kinds[] = {NODE_MEMBER, NODE_INDEX,   NODE_CALL,   NODE_UNARY,
                                      NODE_BINARY, NODE_COMPARE, NODE_UPDATE, NODE_EACH};
     if (node->kind == NODE_NAME)
-        return site->fault.kind == FAULT_UNKNOWN_NAME && str_equal(node->text, site->fault.subject);
+        return (site->fault.kind == FAULT_UNKNOWN_NAME || site->fault.kind == FAULT_UNSET_NAME) &&
+               str_equal(node->text, site->fault.subject) && !site->is_caller;
     for (size_t i = 0; i < COUNT(kinds); i++)
         if (node->kind == kinds[i])
             return true;
@@ -57,7 +78,9 @@ static Nodes operations_in(const Site *site, const Node *region) {
             node = node_end(node);
             continue;
         }
-        if (is_operation(site, node) && !site_value(site, node))
+        /* A test can give a value, and raise only when that is asked for its truth. */
+        bool has_no_truth = site->fault.kind == FAULT_ARRAY_TRUTH && site_is_tested(node);
+        if (has_no_truth || (is_operation(site, node) && !site_value(site, node)))
             LIST_PUSH(site->arena, &operations, node);
         node++;
     }
@@ -76,6 +99,12 @@ static const Node *blamed(const Site *site, const Node *node) {
 
 Nodes focus_operations(const Site *site, Span span) {
     const Node *region = blamed(site, node_at(site->root, span));
+    Nodes one = {0};
+    const Node *statement = focus_statement(region);
+    if (site->fault.kind == FAULT_REFUSED && (statement->kind == NODE_THROW || statement->kind == NODE_ASSERT)) {
+        LIST_PUSH(site->arena, &one, statement);
+        return one;
+    }
     /* A span that is a whole statement may mean only that the exact place is not known. */
     const Node *raising = seen_raising(site, region);
     if (raising)
@@ -83,7 +112,6 @@ Nodes focus_operations(const Site *site, Span span) {
     bool is_whole = region == focus_statement(region) || node_is(region->parent, NODE_STATEMENT);
     if (!is_operation(site, region) || (is_whole && !raising))
         return operations_in(site, region);
-    Nodes one = {0};
     LIST_PUSH(site->arena, &one, region);
     return one;
 }

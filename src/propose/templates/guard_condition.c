@@ -1,53 +1,75 @@
 /* A guard as one more term of a condition that is there already. */
 #include "propose/templates/families.h"
-#include "propose/templates/hazard.h"
+#include "propose/templates/focus.h"
+#include "propose/templates/results.h"
 
-static const double PRIOR_NATURAL = 0.65; /* nothing equals a missing value, and everything differs from it */
+static const double PRIOR_NATURAL = 0.75; /* nothing equals a missing value, and everything differs from it */
+static const double PRIOR_ORDERING = 0.5; /* nothing says on which side of a bound it falls */
 static const double PRIOR_OPPOSITE = 0.2;
-static const double PRIOR_BRANCH = 0.45;
+static const double PRIOR_LOOP_BOUND = 0.8;
+static const double PRIOR_OTHER_BRANCH = 0.7;
+static const double PRIOR_NO_BRANCH = 0.45;
 
 /* The smallest expression around the focus that is a truth value, or NULL. */
 static const Node *enclosing_test(const Site *site) {
-    for (const Node *node = site->focus; node != site->statement; node = node->parent)
-        if (node->kind == NODE_COMPARE || site_is_tested(node) || site_kind(site, node) == VALUE_BOOL)
+    for (const Node *node = site->focus; node != site->statement; node = node->parent) {
+        bool is_truth = node->kind == NODE_COMPARE || site_is_tested(node) || site_kind(site, node) == VALUE_BOOL;
+        if (is_truth && node->role != ROLE_CALLEE)
             return hazard_reaches(site, node) ? node : NULL;
+    }
     return NULL;
 }
 
 static void guard_test(const Site *site, const Node *test, const Hazard *hazard) {
     const Node *sign = test->kind == NODE_COMPARE ? node_child(test, ROLE_OPERATOR) : NULL;
     bool negative = sign && spelling_lists(site->spelling->negative_comparisons, sign->text);
+    bool orders = sign && (str_starts(sign->text, "<") || str_starts(sign->text, ">"));
+    double natural = orders && !site_is_tested(test) ? PRIOR_ORDERING : PRIOR_NATURAL;
     Code safe = site_is_tested(test) ? hazard->safe : hazard->safe_as_bool;
     propose_replacing(site, test, CODE(site, FORM_AND, safe, code_of(site, test)),
-                      negative ? PRIOR_OPPOSITE : PRIOR_NATURAL,
+                      (negative ? PRIOR_OPPOSITE : natural) * hazard->weight,
                       str_format(site->arena, "make the test false for %s", hazard->what));
     propose_replacing(site, test, CODE(site, FORM_OR, hazard->unsafe, code_of(site, test)),
-                      negative ? PRIOR_NATURAL : PRIOR_OPPOSITE,
+                      (negative ? natural : PRIOR_OPPOSITE) * hazard->weight,
                       str_format(site->arena, "make the test true for %s", hazard->what));
 }
 
-/* The condition of the branch that the statement opens, if the code has another way to go; otherwise a guard there
- * would only skip the work. */
-static const Node *branch_condition(const Site *site) {
+static void extend(const Site *site, const Node *condition, const Hazard *hazard, double prior, const char *action) {
+    bool is_endless = str_is(condition->text, site->spelling->true_value) || str_is(condition->text, "1");
+    Code extended = is_endless ? hazard->safe : CODE(site, FORM_AND, code_of(site, condition), hazard->safe);
+    propose_replacing(site, condition, extended, prior * hazard->weight,
+                      str_format(site->arena, "%s for %s", action, hazard->what));
+}
+
+/* The statement comes first in a branch or a loop, whose test can keep it from running. */
+static void guard_entry(const Site *site, const Hazard *hazard) {
     const Node *block = site->statement->parent;
-    if (!block || node_first(block) != site->statement || !node_is(block->parent, NODE_IF))
-        return NULL;
-    const Node *branch = block->parent;
-    bool falls_through = site->statement->kind == NODE_RETURN && node_next(branch);
-    bool has_other_way = node_child(branch, ROLE_ALTERNATIVE) || falls_through;
-    return has_other_way && hazard_reaches(site, site->statement) ? node_child(branch, ROLE_CONDITION) : NULL;
+    const Node *owner = block ? block->parent : NULL;
+    const Node *condition = node_child(owner, ROLE_CONDITION);
+    if (!condition || node_first(block) != site->statement || !hazard_reaches(site, site->statement))
+        return;
+    if (owner->kind == NODE_WHILE) {
+        bool runs_out = hazard->kind == HAZARD_INDEX || hazard->kind == HAZARD_EMPTY;
+        extend(site, condition, hazard, runs_out ? PRIOR_LOOP_BOUND : PRIOR_NO_BRANCH, "end the loop");
+        return;
+    }
+    bool has_alternative = node_child(owner, ROLE_ALTERNATIVE) || (owner->role == ROLE_ALTERNATIVE && node_next(owner));
+    bool falls_through = node_is(last_child(block), NODE_RETURN) && node_next(focus_statement(owner));
+    if (has_alternative || falls_through)
+        extend(site, condition, hazard, PRIOR_OTHER_BRANCH, "take the other branch");
+    else if (find_mention(condition, hazard->subject->text)) /* it was meant to check this value */
+        extend(site, condition, hazard, PRIOR_NO_BRANCH, "skip the branch");
 }
 
 void family_guard_condition(const Site *site) {
+    if (site->fault.kind == FAULT_REFUSED)
+        return;
     Hazards hazards = hazards_at(site);
     const Node *test = enclosing_test(site);
-    const Node *condition = test ? NULL : branch_condition(site);
     for (size_t i = 0; i < hazards.count; i++) {
-        const Hazard *hazard = &hazards.items[i];
         if (test)
-            guard_test(site, test, hazard);
-        if (condition)
-            propose_replacing(site, condition, CODE(site, FORM_AND, code_of(site, condition), hazard->safe),
-                              PRIOR_BRANCH, str_format(site->arena, "take the other branch for %s", hazard->what));
+            guard_test(site, test, &hazards.items[i]);
+        else
+            guard_entry(site, &hazards.items[i]);
     }
 }

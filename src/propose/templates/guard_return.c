@@ -1,44 +1,45 @@
-/* A guard as an early return, of what the function gives in its other special cases. */
+/* A guard as an early exit: a return of what the function gives in its other special cases, or a loop's own skip. */
 #include "propose/templates/families.h"
-#include "propose/templates/hazard.h"
-#include "propose/templates/stand_in.h"
+#include "propose/templates/results.h"
 
-static const double PRIOR = 0.6;
-static const double FIT_UNCHANGED = 0.55; /* an empty input comes back as it is */
-static const double FIT_NOTHING_TO_DO = 0.6;
+static const double PRIOR_RETURN = 0.8;
+static const double PRIOR_NOTHING_TO_DO = 0.6;
+static const double PRIOR_SKIP_ITEM = 0.35;
+static const double WEIGHT_IN_SEARCH = 0.5;
 
-/* Returning from inside a loop would drop the items still to come. */
-static bool in_loop(const Site *site) {
-    for (const Node *node = site->statement->parent; node != site->function; node = node->parent)
-        if (node->kind == NODE_EACH || node->kind == NODE_WHILE)
-            return true;
-    return false;
-}
-
-static void propose_return(const Site *site, const Hazard *hazard, const StandIn *result) {
-    propose_guarding(site, hazard->unsafe, CODE(site, FORM_RETURN, result->code), PRIOR * result->fit,
-                     str_format(site->arena, "return %.*s for %s", STR_ARGS(result->code.text), hazard->what));
-}
-
-static void guard(const Site *site, const Hazard *hazard) {
-    const Value *value = site_value(site, hazard->subject);
-    bool empty_input = value && value->length == 0 && site_parameter(site, hazard->subject);
-    StandIns results = stand_ins_for_result(site);
-    if (empty_input && results.count)
-        stand_ins_add(site, &results, code_of(site, hazard->subject), FIT_UNCHANGED);
-    for (size_t i = 0; i < results.count; i++)
-        propose_return(site, hazard, &results.items[i]);
-
+static void guard(const Site *site, const Hazard *hazard, double weight) {
+    StandIns results = results_for(site, hazard);
+    for (size_t i = 0; i < results.count; i++) {
+        Code result = results.items[i].code;
+        propose_guarding(site, hazard->unsafe, CODE(site, FORM_RETURN, result),
+                         PRIOR_RETURN * results.items[i].fit * weight,
+                         str_format(site->arena, "return %.*s for %s", STR_ARGS(result.text), hazard->what));
+    }
     /* A function that gives nothing is there for its effects, which may be skipped only if there is nothing to do. */
-    if (empty_input && results.count == 0)
-        propose_guarding(site, hazard->unsafe, CODE(site, FORM_RETURN_NOTHING, {{0}, BIND_ATOM}),
-                         PRIOR * FIT_NOTHING_TO_DO, "return at once for an empty value");
+    bool has_no_input = hazard->kind == HAZARD_EMPTY || hazard->kind == HAZARD_NULL;
+    if (has_no_input && site_parameter(site, hazard->subject) && !results_exist(site))
+        propose_guarding(site, hazard->unsafe, code_plain(site, FORM_RETURN_NOTHING), PRIOR_NOTHING_TO_DO * weight,
+                         str_format(site->arena, "return at once for %s", hazard->what));
 }
 
 void family_guard_return(const Site *site) {
-    if (!site->function || in_loop(site) || !hazard_reaches(site, site->statement))
+    /* Returning from a loop drops the items still to come, unless it is a search that returns early anyway. */
+    const Node *loop = site_loop(site);
+    if (!site->function || (loop && !node_find(loop, NODE_RETURN)) || !hazard_reaches(site, site->statement))
         return;
     Hazards hazards = hazards_at(site);
     for (size_t i = 0; i < hazards.count; i++)
-        guard(site, &hazards.items[i]);
+        guard(site, &hazards.items[i], hazards.items[i].weight * (loop ? WEIGHT_IN_SEARCH : 1));
+}
+
+/* Only a loop that passes over some items already is given another reason to, and never with confidence. */
+void family_guard_continue(const Site *site) {
+    if (!node_find(site_loop(site), NODE_CONTINUE) || !hazard_reaches(site, site->statement))
+        return;
+    Hazards hazards = hazards_at(site);
+    for (size_t i = 0; i < hazards.count; i++) {
+        const Hazard *hazard = &hazards.items[i];
+        propose_guarding(site, hazard->unsafe, code_plain(site, FORM_CONTINUE), PRIOR_SKIP_ITEM * hazard->weight,
+                         str_format(site->arena, "leave this item out, as the loop does others, for %s", hazard->what));
+    }
 }

@@ -2,7 +2,7 @@
 #include "propose/templates/families.h"
 #include "propose/templates/stand_in.h"
 
-static const double PRIOR = 0.6;
+static const double PRIOR = 0.8;
 
 void family_member_default(const Site *site) {
     const Node *member = site->focus;

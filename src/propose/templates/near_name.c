@@ -48,10 +48,26 @@ static void try_methods(Speller *speller, const NamedKind *methods) {
             try_name(speller, str_from(methods->name));
 }
 
+/* `total` for `self.total` */
+static void try_own_member(const Site *site) {
+    Code member = CODE(site, FORM_MEMBER, code_atom(str_from(site->spelling->own_object)), code_of(site, site->focus));
+    if (find_mention(node_above(site->focus, NODE_CLASS), member.text))
+        propose_replacing(site, site->focus, member, PRIOR_ONE_SLIP, "use the object's own field");
+}
+
 void family_near_name(const Site *site) {
     Speller speller = {.site = site, .typed = mistyped(site)};
     if (!speller.typed)
         return;
+    const Value *owner =
+        site->fault.kind == FAULT_NO_MEMBER ? site_value(site, node_child(site->focus, ROLE_VALUE)) : NULL;
+    if (owner && owner->names.count) {
+        for (size_t i = 0; i < owner->names.count; i++)
+            try_name(&speller, str_from(owner->names.items[i]));
+        return;
+    }
+    if (site->fault.kind == FAULT_UNKNOWN_NAME)
+        try_own_member(site);
     bool wants_variable = site->fault.kind == FAULT_UNKNOWN_NAME;
     for (const Node *node = site->root; node < node_end(site->root); node++) {
         bool is_attribute = node->role == ROLE_NAME && node_is(node->parent, NODE_MEMBER);

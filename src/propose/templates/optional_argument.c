@@ -4,6 +4,7 @@
 
 static const double PRIOR_DEFAULT = 0.7;
 static const double PRIOR_FIXED = 0.7;
+static const double PRIOR_LOSSY = 0.5; /* what cannot be read is replaced */
 
 static void add_argument(const Site *site, const Node *call, const OptionalArgument *optional, Str value,
                          double prior) {
@@ -20,7 +21,8 @@ static void add_argument(const Site *site, const Node *call, const OptionalArgum
 
 static void complete_call(const Site *site, const Node *call, const OptionalArgument *optional) {
     if (optional->value) {
-        add_argument(site, call, optional, str_from(optional->value), PRIOR_FIXED);
+        add_argument(site, call, optional, str_from(optional->value),
+                     optional->fault == FAULT_BAD_ENCODING ? PRIOR_LOSSY : PRIOR_FIXED);
         return;
     }
     StandIns stand_ins = {0};
@@ -36,9 +38,11 @@ static void complete_call(const Site *site, const Node *call, const OptionalArgu
 void family_optional_argument(const Site *site) {
     const Node *call = site->focus->kind == NODE_ASSIGN ? node_child(site->focus, ROLE_RIGHT) : site->focus;
     const Node *arguments = node_child(call, ROLE_ARGUMENTS);
-    if (!arguments || (arguments->kind == NODE_ARGUMENTS && site_operands(site, call).count != 1))
+    if (!arguments)
         return;
+    size_t given = arguments->kind == NODE_ARGUMENTS ? count_children(arguments) : 1;
     for (const OptionalArgument *optional = site->spelling->optional_arguments; optional->callee; optional++)
-        if (optional->fault == site->fault.kind && str_is(call_name(call), optional->callee))
+        if (optional->fault == site->fault.kind && str_is(call_name(call), optional->callee) &&
+            (given == 1 || (given == 0 && *optional->prefix)))
             complete_call(site, call, optional);
 }

@@ -3,10 +3,12 @@
 #include "propose/templates/hazard.h"
 #include "propose/templates/stand_in.h"
 
-static const double PRIOR_COLLECTION = 0.8; /* no items at all is what a missing collection nearly always means */
-static const double PRIOR_SCALAR = 0.6;
+static const double PRIOR_COLLECTION = 0.85; /* no items at all is what a missing collection nearly always means */
+static const double PRIOR_SCALAR = 0.5;
 
 void family_or_default(const Site *site) {
+    if (site->fault.kind == FAULT_REFUSED)
+        return;
     Nodes operands = hazard_null_operands(site);
     for (size_t i = 0; i < operands.count; i++) {
         const Node *operand = operands.items[i];

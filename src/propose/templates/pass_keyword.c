@@ -1,6 +1,9 @@
 /* A parameter that a function takes but forgets to hand to the function that it calls. */
 #include "propose/templates/code.h"
 #include "propose/templates/families.h"
+#include "propose/templates/focus.h"
+
+#include <string.h>
 
 static const double PRIOR_REQUIRED = 0.85; /* the exception names it */
 static const double PRIOR_SHARED = 0.75;   /* the callee has a parameter of that name */
@@ -33,12 +36,27 @@ static bool called_frame_has(const Site *site, Str name) {
     return false;
 }
 
+/* An option that is at its default would change nothing. */
+static bool was_chosen(const Site *site, const Node *parameter) {
+    const Value *value = site_value(site, parameter);
+    const Node *usual = node_child(parameter->parent, ROLE_VALUE);
+    if (!value || !is_literal(usual))
+        return true;
+    bool same_text = usual->kind == NODE_STRING && usual->text.len >= 2 && strlen(value->repr) == usual->text.len &&
+                     strncmp(usual->text.data + 1, value->repr + 1, usual->text.len - 2) == 0;
+    return !same_text && !str_is(usual->text, value->repr);
+}
+
 static double prior_for(const Site *site, const Node *parameter) {
     Str name = parameter->text;
     if (!node_is(parameter->parent, NODE_PARAMETER) || !node_child(parameter->parent, ROLE_VALUE))
         return 0; /* only an option can be forgotten without the call failing every time */
+    if (!was_chosen(site, parameter))
+        return 0;
     if (defined_with(site, call_name(site->focus), name) || called_frame_has(site, name))
         return PRIOR_SHARED;
+    if (site->fault.kind == FAULT_REFUSED && !spelling_lists(site->spelling->pure_calls, call_name(site->focus)))
+        return PRIOR_SHARED; /* the replay shows whether it has */
     return mentions(node_child(site->function, ROLE_BODY), name) ? 0 : PRIOR_UNUSED;
 }
 
@@ -48,7 +66,7 @@ static void pass(const Site *site, const Node *arguments, Str name, double prior
                           str_format(site->arena, "pass on '%.*s'", STR_ARGS(name)));
 }
 
-void family_pass_keyword(const Site *site) {
+static void complete_call(const Site *site) {
     const Node *arguments = node_child(site->focus, ROLE_ARGUMENTS);
     if (!node_is(arguments, NODE_ARGUMENTS))
         return;
@@ -57,4 +75,15 @@ void family_pass_keyword(const Site *site) {
     Nodes parameters = site_parameters(site, site->function);
     for (size_t i = 0; i < parameters.count; i++)
         pass(site, arguments, parameters.items[i]->text, prior_for(site, parameters.items[i]));
+}
+
+/* For a refusal, the calls to look at are those in the tests that led to it. */
+void family_pass_keyword(const Site *site) {
+    complete_call(site);
+    Nodes tests = site->fault.kind == FAULT_REFUSED ? focus_deciding_tests(site, site->focus) : (Nodes){0};
+    for (size_t i = 0; i < tests.count; i++) {
+        Site in_test = *site;
+        for (in_test.focus = tests.items[i]; in_test.focus < node_end(tests.items[i]); in_test.focus++)
+            complete_call(&in_test);
+    }
 }

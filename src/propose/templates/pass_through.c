@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-static const double PRIOR_SAME_TYPE = 0.75; /* the names say that the conversion gives this very type */
+static const double PRIOR_SAME_TYPE = 0.8; /* the names say that the conversion gives this very type */
 static const double PRIOR_OTHER = 0.25;
 
 static bool mentions(const Site *site, const Node *node, const char *type) {
@@ -17,7 +17,13 @@ static void pass_in_expression(const Site *site, const Node *call, const Node *i
     ValueKind gives = spelling_kind(site->spelling->converters, call_name(call));
     if (gives != VALUE_OBJECT && gives != value->kind)
         return;
-    bool named = value->kind == VALUE_OBJECT && mentions(site, node_child(call, ROLE_CALLEE), value->type);
+    bool is_method = input == call_receiver(call);
+    const Node *callee = node_child(call, ROLE_CALLEE);
+    bool named = is_method ? mentions(site, node_child(callee, ROLE_NAME), value->type)
+                           : value->kind == VALUE_OBJECT && mentions(site, callee, value->type);
+    /* A call with more to go on does more than convert. */
+    if (!named && gives == VALUE_OBJECT && site_operands(site, call).count != (is_method ? 0 : 1))
+        return;
     propose_replacing(site, call, CODE(site, FORM_CHOICE, test, code_of(site, input), code_of(site, call)),
                       gives != VALUE_OBJECT || named ? PRIOR_SAME_TYPE : PRIOR_OTHER,
                       str_format(site->arena, "leave a value that is %s already as it is", value->type));
@@ -35,7 +41,7 @@ static void pass_by_returning(const Site *site, const Node *input, const Value *
 
 void family_pass_through(const Site *site) {
     const Node *focus = site->focus;
-    Nodes operands = site_operands(site, focus);
+    Nodes operands = hazard_mistyped_operands(site);
     bool wrong_type = site->fault.kind == FAULT_BAD_TYPE || site->fault.kind == FAULT_NO_MEMBER;
     if (!wrong_type || operands.count == 0 || (focus->kind != NODE_CALL && focus->kind != NODE_MEMBER))
         return;

@@ -1,5 +1,7 @@
 #include "propose/templates/site.h"
 
+#include "propose/templates/focus.h"
+
 const Node *with_parentheses(const Node *node) {
     while (node_is(node->parent, NODE_GROUP))
         node = node->parent;
@@ -17,6 +19,75 @@ Str call_name(const Node *call) {
     if (node_is(callee, NODE_MEMBER))
         callee = node_child(callee, ROLE_NAME);
     return node_is(callee, NODE_NAME) ? callee->text : str_from("");
+}
+
+const Node *call_receiver(const Node *call) {
+    const Node *callee = node_child(call, ROLE_CALLEE);
+    return node_is(callee, NODE_MEMBER) ? node_child(callee, ROLE_VALUE) : NULL;
+}
+
+const Node *assignment_in(const Node *statement) {
+    const Node *inner = node_is(statement, NODE_STATEMENT) ? node_first(statement) : NULL;
+    return node_is(inner, NODE_ASSIGN) && node_child(inner, ROLE_LEFT) && node_child(inner, ROLE_RIGHT) ? inner : NULL;
+}
+
+const Node *whole_chain(const Node *node) {
+    for (;;) {
+        const Node *outer = with_parentheses(node);
+        bool is_receiver =
+            outer->role == ROLE_VALUE && (node_is(outer->parent, NODE_MEMBER) || node_is(outer->parent, NODE_INDEX));
+        if (!is_receiver && outer->role != ROLE_CALLEE)
+            return node;
+        node = outer->parent;
+    }
+}
+
+const Node *last_child(const Node *node) {
+    const Node *last = node_first(node);
+    while (node_next(last))
+        last = node_next(last);
+    return last;
+}
+
+size_t count_children(const Node *node) {
+    size_t count = 0;
+    for (const Node *child = node_first(node); child; child = node_next(child))
+        count++;
+    return count;
+}
+
+bool has_operator(const Node *node, const char *sign) {
+    const Node *own = node_child(node, ROLE_OPERATOR);
+    return own && str_is(own->text, sign);
+}
+
+const Node *find_mention(const Node *region, Str text) {
+    for (const Node *node = region; region && node < node_end(region); node++)
+        if (node->role != ROLE_NAME && str_equal(node->text, text))
+            return node;
+    return NULL;
+}
+
+Nodes site_own_nodes(const Site *site, NodeKind kind) {
+    Nodes nodes = {0};
+    const Node *scope = site->function ? site->function : site->root;
+    for (const Node *node = scope; node < node_end(scope); node++)
+        if (node->kind == kind && focus_function(node) == site->function)
+            LIST_PUSH(site->arena, &nodes, node);
+    return nodes;
+}
+
+const Node *site_loop(const Site *site) {
+    for (const Node *node = site->statement; node->parent && node != site->function; node = node->parent)
+        if (node->role == ROLE_BODY && (node->parent->kind == NODE_EACH || node->parent->kind == NODE_WHILE))
+            return node->parent;
+    return NULL;
+}
+
+Site site_at(const Site *site, const Node *statement) {
+    Site moved = *site;
+    moved.statement = statement;
+    return moved;
 }
 
 const Node *sole_index(const Node *node) {
@@ -58,6 +129,10 @@ static ValueKind kind_by_syntax(const Site *site, const Node *node) {
             return kinds[i].value;
     if (node->kind == NODE_COMPREHENSION && str_starts(node->text, "["))
         return VALUE_LIST;
+    if (node->kind == NODE_COMPREHENSION && str_starts(node->text, "{"))
+        return node_is(node_first(node), NODE_PAIR) ? VALUE_DICT : VALUE_SET;
+    if (has_operator(node, "%") && node_is(node_first(node), NODE_STRING))
+        return VALUE_STR;
     const Node *sign = node->kind == NODE_BINARY ? node_child(node, ROLE_OPERATOR) : NULL;
     if (sign && str_is(sign->text, "/"))
         return VALUE_FLOAT;
@@ -86,7 +161,27 @@ static Nodes arguments_of(const Site *site, const Node *call) {
     return values;
 }
 
+/* The variables, fields and entries that a test is about. */
+static void add_tested(const Site *site, Nodes *tested, const Node *test) {
+    for (const Node *node = test; test && node < node_end(test);) {
+        bool is_place = node->kind == NODE_NAME || node->kind == NODE_MEMBER || node->kind == NODE_INDEX;
+        if (is_place && node->role != ROLE_CALLEE)
+            LIST_PUSH(site->arena, tested, node);
+        node = is_place ? node_end(node) : node + 1;
+    }
+}
+
+static Nodes refused_values(const Site *site, const Node *refusal) {
+    Nodes values = {0};
+    Nodes tests = focus_deciding_tests(site, refusal);
+    for (size_t i = 0; i < tests.count; i++)
+        add_tested(site, &values, tests.items[i]);
+    return values;
+}
+
 Nodes site_operands(const Site *site, const Node *operation) {
+    if (operation->kind == NODE_THROW || operation->kind == NODE_ASSERT)
+        return refused_values(site, operation);
     if (operation->kind == NODE_CALL)
         return arguments_of(site, operation);
     bool only_right = operation->kind == NODE_EACH || operation->kind == NODE_ASSIGN;

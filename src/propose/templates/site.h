@@ -5,12 +5,16 @@
 #include "parts/spelling.h"
 #include "source/tree.h"
 
+typedef LIST(const Value *) Values;
+
 typedef struct {
     Arena *arena;
     const Spelling *spelling;
     const Evidence *evidence;
     Fault fault;
     const Frame *frame; /* or NULL */
+    bool is_caller;     /* the exception came out of more of the project's code */
+    Values culprits;    /* the values that were at fault where it was raised */
 
     const char *file;
     Str source;
@@ -20,6 +24,7 @@ typedef struct {
     const Node *function;  /* that holds it; NULL in a lambda, a class's body or the module's */
 
     const char *family;
+    bool confined; /* see Candidate */
     double weight; /* scales the priors of what is proposed here */
     Candidates *out;
 } Site;
@@ -43,6 +48,13 @@ bool site_is_written(const Site *site, const Node *node);
 /* Whether only its truth is used. */
 bool site_is_tested(const Node *node);
 
+/* The nodes of a kind in the site's function, or at the top level, and not in a function within it. */
+Nodes site_own_nodes(const Site *site, NodeKind kind);
+/* The nearest loop of the same function around the statement, or NULL. */
+const Node *site_loop(const Site *site);
+/* The same site, for proposing at another statement. */
+Site site_at(const Site *site, const Node *statement);
+
 /* How this file can name a type: it is built in, or the file names it already. Empty if it cannot. */
 Str site_type_name(const Site *site, const char *type);
 /* How to name the exception, or its nearest base, in a catch. Empty if only a catch-all would do. */
@@ -50,6 +62,17 @@ Str site_catchable(const Site *site);
 
 /* The last name in what a call calls: `f` in `a.b.f(x)`. Empty if it is not a call. */
 Str call_name(const Node *call);
+/* `a.b` in `a.b.f(x)`, or NULL. */
+const Node *call_receiver(const Node *call);
+/* The assignment that a statement consists of, or NULL. */
+const Node *assignment_in(const Node *statement);
+/* A node with what is chained onto it: `m.group` is of no use without the `(1).strip()` that follows. */
+const Node *whole_chain(const Node *node);
+const Node *last_child(const Node *node);
+size_t count_children(const Node *node);
+bool has_operator(const Node *node, const char *sign);
+/* The first node in `region` that is spelled so and is no attribute's or keyword's name, or NULL. */
+const Node *find_mention(const Node *region, Str text);
 /* The outermost parentheses around a node, or the node. */
 const Node *with_parentheses(const Node *node);
 const Node *without_parentheses(const Node *node);

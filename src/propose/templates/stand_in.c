@@ -1,8 +1,8 @@
 #include "propose/templates/stand_in.h"
 
-#include "propose/templates/focus.h"
+#include <strings.h>
 
-static const double FIT_ALREADY_USED = 1.0; /* the code has this value for a like case */
+static const double FIT_ALREADY_USED = 0.9; /* the code has this value for a like case */
 static const double FIT_BY_USE = 0.8;       /* it is the neutral value for what is done with it */
 static const double FIT_BY_KIND = 0.6;      /* it is the empty value of the kind that was due */
 static const double FIT_NULL = 0.5;
@@ -56,9 +56,18 @@ static ValueKind kind_with_member(const Site *site, const Node *member) {
     return kind == VALUE_OBJECT && name ? spelling_kind(site->spelling->mutators, name->text) : kind;
 }
 
+static ValueKind kind_as_argument(const Site *site, const Node *argument) {
+    Str callee = call_name(argument->parent->parent);
+    if (str_is(callee, site->spelling->type_test))
+        return VALUE_NONE;
+    return spelling_kind(site->spelling->consumers, callee);
+}
+
 ValueKind stand_in_kind(const Site *site, const Node *node) {
     node = with_parentheses(node);
     const Node *parent = node->parent;
+    if (!parent)
+        return VALUE_OBJECT;
     if (site_is_tested(node))
         return VALUE_NONE;
     switch (parent->kind) {
@@ -77,23 +86,53 @@ ValueKind stand_in_kind(const Site *site, const Node *node) {
     case NODE_SPREAD:
         return str_starts(parent->text, "**") ? VALUE_DICT : VALUE_LIST;
     case NODE_ARGUMENTS:
-        return spelling_kind(site->spelling->consumers, call_name(parent->parent));
+        return kind_as_argument(site, node);
     default:
         return VALUE_OBJECT;
     }
+}
+
+const Node *stand_in_next_use(const Site *site, const Node *after, Str text) {
+    const Node *scope = site->function ? site->function : site->root;
+    for (const Node *use = node_end(after); use < node_end(scope); use++)
+        if (use->role != ROLE_NAME && use->kind != NODE_STATEMENT && str_equal(use->text, text))
+            return use;
+    return NULL;
 }
 
 /* The first later use of the variable that `node` is assigned to, or NULL. */
 static const Node *later_use(const Site *site, const Node *node) {
     const Node *assignment = with_parentheses(node)->parent;
     const Node *target = node_is(assignment, NODE_ASSIGN) ? node_child(assignment, ROLE_LEFT) : NULL;
-    if (!target || target->kind != NODE_NAME)
-        return NULL;
-    const Node *scope = site->function ? site->function : site->root;
-    for (const Node *use = node_end(assignment); use < node_end(scope); use++)
-        if (use->kind == NODE_NAME && use->role != ROLE_NAME && str_equal(use->text, target->text))
-            return use;
-    return NULL;
+    return node_is(target, NODE_NAME) ? stand_in_next_use(site, assignment, target->text) : NULL;
+}
+
+ValueKind stand_in_named_kind(const Site *site, const Node *name) {
+    for (int kind = 0; name && kind < VALUE_KIND_COUNT; kind++) {
+        const char *type = site->spelling->types[kind];
+        if (type && strcasecmp(str_copy(site->arena, name->text).data, type) == 0)
+            return (ValueKind)kind;
+    }
+    return VALUE_OBJECT;
+}
+
+ValueKind stand_in_declared_kind(const Site *site, const Node *function) {
+    return stand_in_named_kind(site, node_find(node_child(function, ROLE_TYPE), NODE_NAME));
+}
+
+/* The constants that the function returns elsewhere, or assigns to the same target. Several say less of any one. */
+static void add_like_cases(const Site *site, StandIns *stand_ins, const Node *owner) {
+    StandIns constants = {0};
+    const Node *target = node_child(owner, ROLE_LEFT);
+    Nodes others = site_own_nodes(site, owner->kind);
+    for (size_t i = 0; i < others.count; i++) {
+        const Node *other_target = node_child(others.items[i], ROLE_LEFT);
+        const Node *value = target ? node_child(others.items[i], ROLE_RIGHT) : node_first(others.items[i]);
+        if (is_literal(value) && (!target || (other_target && str_equal(other_target->text, target->text))))
+            stand_ins_add(site, &constants, code_of(site, value), 1);
+    }
+    for (size_t i = 0; i < constants.count; i++)
+        stand_ins_add(site, stand_ins, constants.items[i].code, constants.count == 1 ? FIT_ALREADY_USED : FIT_BY_KIND);
 }
 
 /* Zero is neutral in a sum, but wipes out a product. */
@@ -106,23 +145,18 @@ static void add_for_use(const Site *site, StandIns *stand_ins, const Node *use) 
     stand_ins_add(site, stand_ins, code_empty(site, kind), scales ? FIT_BY_KIND : FIT_BY_USE);
 }
 
-static void add_all(const Site *site, StandIns *stand_ins, StandIns more) {
-    for (size_t i = 0; i < more.count; i++)
-        stand_ins_add(site, stand_ins, more.items[i].code, more.items[i].fit);
-}
-
 StandIns stand_ins_for(const Site *site, const Node *node) {
     StandIns stand_ins = {0};
     const Node *parent = with_parentheses(node)->parent;
     const Node *use = later_use(site, node);
     add_for_use(site, &stand_ins, use ? use : node);
-    if (node_is(parent, NODE_RETURN))
-        add_all(site, &stand_ins, stand_ins_returned(site));
-    if (node_is(parent, NODE_ASSIGN))
-        add_all(site, &stand_ins, stand_ins_assigned(site, node_child(parent, ROLE_LEFT)));
+    if (node_is(parent, NODE_RETURN) || node_is(parent, NODE_ASSIGN))
+        add_like_cases(site, &stand_ins, parent);
 
     bool informed = stand_ins.count > 0;
     ValueKind due = site_kind(site, node);
+    if (due == VALUE_OBJECT && node_is(parent, NODE_RETURN))
+        due = stand_in_declared_kind(site, site->function);
     if (!informed && due != VALUE_OBJECT && due != VALUE_NONE) {
         stand_ins_add(site, &stand_ins, code_empty(site, due), FIT_BY_KIND);
     } else if (!informed) {
@@ -130,65 +164,5 @@ StandIns stand_ins_for(const Site *site, const Node *node) {
         stand_ins_add(site, &stand_ins, code_empty(site, VALUE_STR), FIT_GUESS);
     }
     stand_ins_add(site, &stand_ins, code_empty(site, VALUE_NONE), informed ? FIT_GUESS : FIT_NULL);
-    return stand_ins;
-}
-
-/* Several different constants say less about any one of them. */
-static StandIns shared_out(StandIns stand_ins) {
-    for (size_t i = 0; stand_ins.count > 1 && i < stand_ins.count; i++)
-        stand_ins.items[i].fit = FIT_BY_KIND;
-    return stand_ins;
-}
-
-static Nodes own_nodes(const Site *site, NodeKind kind) {
-    Nodes nodes = {0};
-    const Node *scope = site->function ? site->function : site->root;
-    for (const Node *node = scope; node < node_end(scope); node++)
-        if (node->kind == kind && focus_function(node) == site->function)
-            LIST_PUSH(site->arena, &nodes, node);
-    return nodes;
-}
-
-StandIns stand_ins_returned(const Site *site) {
-    StandIns stand_ins = {0};
-    Nodes returns = own_nodes(site, NODE_RETURN);
-    for (size_t i = 0; i < returns.count; i++) {
-        const Node *value = node_first(returns.items[i]);
-        if (!value || is_literal(value))
-            stand_ins_add(site, &stand_ins, value ? code_of(site, value) : code_empty(site, VALUE_NONE),
-                          FIT_ALREADY_USED);
-    }
-    return shared_out(stand_ins);
-}
-
-StandIns stand_ins_assigned(const Site *site, const Node *target) {
-    StandIns stand_ins = {0};
-    Nodes assignments = own_nodes(site, NODE_ASSIGN);
-    for (size_t i = 0; target && i < assignments.count; i++) {
-        const Node *left = node_child(assignments.items[i], ROLE_LEFT);
-        const Node *value = node_child(assignments.items[i], ROLE_RIGHT);
-        if (left && str_equal(left->text, target->text) && is_literal(value))
-            stand_ins_add(site, &stand_ins, code_of(site, value), FIT_ALREADY_USED);
-    }
-    return shared_out(stand_ins);
-}
-
-static ValueKind declared_kind(const Site *site) {
-    const Node *name = node_find(node_child(site->function, ROLE_TYPE), NODE_NAME);
-    for (int kind = 0; name && kind < VALUE_KIND_COUNT; kind++)
-        if (site->spelling->types[kind] && str_is(name->text, site->spelling->types[kind]))
-            return (ValueKind)kind;
-    return VALUE_OBJECT;
-}
-
-StandIns stand_ins_for_result(const Site *site) {
-    StandIns stand_ins = stand_ins_returned(site);
-    double fit = stand_ins.count ? FIT_GUESS : FIT_BY_KIND;
-    stand_ins_add(site, &stand_ins, code_empty(site, declared_kind(site)), fit);
-    Nodes returns = own_nodes(site, NODE_RETURN);
-    for (size_t i = 0; i < returns.count; i++)
-        stand_ins_add(site, &stand_ins, code_empty(site, site_kind(site, node_first(returns.items[i]))), fit);
-    if (returns.count)
-        stand_ins_add(site, &stand_ins, code_empty(site, VALUE_NONE), stand_ins.count ? FIT_GUESS : FIT_NULL);
     return stand_ins;
 }

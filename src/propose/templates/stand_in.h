@@ -17,10 +17,10 @@ ValueKind stand_in_kind(const Site *site, const Node *node);
 /* For the value of an expression. */
 StandIns stand_ins_for(const Site *site, const Node *node);
 
-/* The constants that the site's function returns elsewhere, or assigns elsewhere to `target`. */
-StandIns stand_ins_returned(const Site *site);
-StandIns stand_ins_assigned(const Site *site, const Node *target);
-/* For the function's result: those that it returns, and the empty value of the kind that it gives. */
-StandIns stand_ins_for_result(const Site *site);
+/* The kind that a type's name stands for, and the kind that a function is declared to give; else VALUE_OBJECT. */
+ValueKind stand_in_named_kind(const Site *site, const Node *name);
+ValueKind stand_in_declared_kind(const Site *site, const Node *function);
+/* Where the function next mentions `text` after a node, or NULL. */
+const Node *stand_in_next_use(const Site *site, const Node *after, Str text);
 
 bool stand_in_is_null(const Site *site, const StandIn *stand_in);

@@ -2,16 +2,10 @@
 #include "propose/templates/code.h"
 #include "propose/templates/families.h"
 
-static const double PRIOR = 0.8;
-static const double PRIOR_OUTER = 0.3; /* a try that is further out, or that covers much else, says less */
+static const double PRIOR = 0.85;
+static const double PRIOR_UNRELATED = 0.4; /* the handler is not for bad data */
+static const double PRIOR_OUTER = 0.3;     /* a try that is further out, or that covers much else, says less */
 enum { SHORT_BODY_STATEMENTS = 3 };
-
-static size_t count_children(const Node *node, NodeKind kind) {
-    size_t count = 0;
-    for (const Node *child = node_first(node); child; child = node_next(child))
-        count += kind == NODE_OTHER || child->kind == kind;
-    return count;
-}
 
 /* A handler that only moves on to the loop's next item would drop this one without a word. */
 static bool drops_item(const Node *handler) {
@@ -30,6 +24,9 @@ static void widen(const Site *site, const Node *handler, Str type, double prior)
         caught = node_first(caught);
     if (!caught || drops_item(handler))
         return;
+    const Node *name = node_find(caught, NODE_NAME);
+    if (prior > PRIOR_UNRELATED && !(name && spelling_lists(site->spelling->catchable, name->text)))
+        prior = PRIOR_UNRELATED;
     const char *summary = str_format(site->arena, "handle %.*s like %.*s", STR_ARGS(type), STR_ARGS(caught->text));
     if (caught->kind == NODE_TUPLE) {
         propose_appending(site, caught, code_atom(type), prior, summary);
@@ -45,9 +42,9 @@ void family_widen_catch(const Site *site) {
     for (const Node *body = site->statement; type.len && body->parent && body != site->function; body = body->parent) {
         if (body->role != ROLE_BODY || body->parent->kind != NODE_TRY)
             continue;
-        bool close = nearest && count_children(body, NODE_OTHER) <= SHORT_BODY_STATEMENTS;
+        bool close = nearest && count_children(body) <= SHORT_BODY_STATEMENTS;
         for (const Node *handler = node_next(body); node_is(handler, NODE_CATCH); handler = node_next(handler))
             widen(site, handler, type, close ? PRIOR : PRIOR_OUTER);
-        nearest = nearest && count_children(body->parent, NODE_CATCH) == 0;
+        nearest = nearest && !node_is(node_next(body), NODE_CATCH);
     }
 }
