@@ -52,6 +52,36 @@ PROGRAMS = {
         except KeyError as error:
             raise ConfigError("no port") from error
     """,
+    "mocks see none of darn's calls": """
+        import contextlib
+        from unittest import mock
+        names = ["builtins.open", "os.stat", "os.listdir", "os.getpid", "os.path.join", "time.monotonic"]
+        with contextlib.ExitStack() as stack:
+            mocks = [stack.enter_context(mock.patch(name, side_effect=RuntimeError)) for name in names]
+            with contextlib.suppress(KeyError):
+                {}["a"]
+        print([each.call_count for each in mocks])
+    """,
+    "garbage is the program's own": """
+        import contextlib, gc
+        gc.collect()
+        with contextlib.suppress(KeyError):
+            {}["a"]
+        print(gc.collect())
+    """,
+    "a refusal in another process": """
+        from concurrent.futures import ProcessPoolExecutor
+        def check(n):
+            raise ValueError("refused")
+        if __name__ == "__main__":
+            with ProcessPoolExecutor(1) as pool:
+                pool.submit(check, 1).result()
+    """,
+    "an exception thrown into a generator that has not begun": """
+        def source():
+            yield 1
+        source().throw(ValueError("stop"))
+    """,
     "a missing file": "open('absent')\n",
     "a missing module": "import absent\n",
     "a library that lacks a function": "import os\nos.absent()\n",

@@ -34,7 +34,7 @@ def save(path: str, code: "CodeType") -> None:
 
 def has_module(folder: str, name: str) -> bool:
     path = os.path.join(folder, name)
-    return os.path.exists(path + ".py") or os.path.exists(os.path.join(path, "__init__.py"))
+    return os.access(path + ".py", os.F_OK) or os.access(os.path.join(path, "__init__.py"), os.F_OK)
 
 
 def shadowed_names(search_path: "list[str]") -> "set[str]":
@@ -60,15 +60,16 @@ class Importer:
         self,
         native: "ModuleType",
         settings: "dict[str, list[str]]",
-        builtins: "dict[str, object]",
+        pristine: "dict[str, ModuleType]",
         path: "list[str]",
         code_of: "Callable[[str], tuple[CodeType, str | None]]",
     ) -> None:
         self.code_of = code_of
         self.native = native
         self.standard_path = path
-        self.standard_modules: dict[str, ModuleType] = {}
-        self.builtins = {**builtins, "__import__": self.import_name}
+        self.standard_modules = dict(pristine)
+        self.import_plainly = vars(pristine["builtins"])["__import__"]
+        self.builtins = {**vars(pristine["builtins"]), "__import__": self.import_name}
         self.package = type(sys)("darn_runtime")
         self.locks: dict[int, _thread.RLock] = {}
         vars(self.package).update(native=native, RAW_SETTINGS=settings, import_lock=self.lock)
@@ -122,7 +123,7 @@ class Importer:
         if shadowed:
             sys.path = self.standard_path + program_path
         try:
-            __import__(name)
+            self.import_plainly(name)
             return sys.modules[name]
         finally:
             if shadowed:

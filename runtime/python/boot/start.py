@@ -10,8 +10,19 @@ if TYPE_CHECKING:
     from typing import Any
 
 BOOT = os.path.dirname(__file__)
-# Taken now, before the program can replace any of them.
-BUILTINS = dict(vars(sys.modules["builtins"]))
+
+
+def snapshot(name: str) -> "Any":
+    """A copy of a module, which the program's mocks and monkey patches will not reach."""
+    copy = type(sys)(name)
+    vars(copy).update(vars(__import__(name)))
+    return copy
+
+
+PRISTINE = {name: snapshot(name) for name in ("builtins", "os", "time", "_thread")}
+PRISTINE["os"].path = snapshot("posixpath")
+if not TYPE_CHECKING:
+    os = PRISTINE["os"]
 CACHE = os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "darn", f"{sys.hexversion:x}")
 
 
@@ -51,12 +62,12 @@ def code_of(path: str) -> "tuple[Any, str | None]":
     status = os.stat(path)
     cached = os.path.join(CACHE, f"{os.path.basename(path)}-{status.st_ino}-{status.st_mtime_ns}-{status.st_size}")
     try:
-        with BUILTINS["open"](cached, "rb") as file:
+        with PRISTINE["builtins"].open(cached, "rb") as file:
             if os.fstat(file.fileno()).st_uid == os.geteuid():
                 return marshal.loads(file.read()), None
     except (OSError, EOFError, ValueError):
         pass
-    with BUILTINS["open"](path, "rb") as source:
+    with PRISTINE["builtins"].open(path, "rb") as source:
         return compile(source.read(), path, "exec", dont_inherit=True, optimize=0), cached
 
 
@@ -72,13 +83,17 @@ def start() -> None:
 
     def load() -> object:
         importer = type(sys)("darn_importer")
-        vars(importer).update(__file__=os.path.join(BOOT, "importer.py"), __builtins__=BUILTINS)
+        builtins = {
+            **vars(PRISTINE["builtins"]),
+            "__import__": lambda name, *_: PRISTINE.get(name) or sys.modules[name],
+        }
+        vars(importer).update(__file__=os.path.join(BOOT, "importer.py"), __builtins__=builtins)
         code, cache_to_fill = code_of(vars(importer)["__file__"])
         exec(code, vars(importer))
         if cache_to_fill:
             importer.save(cache_to_fill, code)
         # Two threads may get here at once, and must end with the same modules.
-        made = importer.Importer(native, settings, BUILTINS, standard_path, code_of)
+        made = importer.Importer(native, settings, PRISTINE, standard_path, code_of)
         return importers.setdefault("only", made).own("dispatch")
 
     native.start(sys.version_info.minor, places(settings), load)

@@ -261,5 +261,5 @@ def _contrast(old: dict[str, str], new: dict[str, str]) -> dict[str, str]:
 def _hold_the_world_still() -> None:
     """Both sides must see one time, and a warning that is shown once would be shown to only one of them."""
     now = time.time()
-    vars(time).update(time=lambda: now, time_ns=lambda: int(now * 1e9))
+    vars(sys.modules["time"]).update(time=lambda: now, time_ns=lambda: int(now * 1e9))
     warnings.simplefilter("ignore")

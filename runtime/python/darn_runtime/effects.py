@@ -22,6 +22,8 @@ _TRUSTED_MODULES = {
     "re",
     "_strptime",
     "functools",
+    "reprlib",
+    "dataclasses",
     "warnings",
     "_py_warnings",
     "importlib._bootstrap",

@@ -27,6 +27,8 @@ _FILE_WRITERS = {
 _NAME_LOADS = {"LOAD_GLOBAL", "LOAD_NAME", "LOAD_LOCAL"}
 _ATTRIBUTE_LOADS = {"LOAD_ATTR", "LOAD_METHOD"}
 _ITEM_STORES = {"STORE_SUBSCR": 2, "DELETE_SUBSCR": 2, "STORE_SLICE": 3}
+# In the rest of the standard library, a test-and-set fills a cache.
+_CONTAINER_MODULES = {"collections", "collections.abc", "_collections_abc", "queue", "threading", "configparser"}
 _CALL_DEPTH = 4
 _STANDARD_LIBRARY = os.path.dirname(os.__file__)
 
@@ -117,7 +119,7 @@ class GuardedWrites:
             if id(flow) in self._records:
                 self._records[id(flow)].ends.add(node)
         for record in self._records.values():
-            if _is_standard(record.flow.code.co_filename):
+            if _is_standard(record.flow.code.co_filename) and record.globals.get("__name__") not in _CONTAINER_MODULES:
                 continue
             possible = reach(record.ends, lambda node: node.previous) - record.ran
             if record.flow is rewound[0]:

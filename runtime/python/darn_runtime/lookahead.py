@@ -38,7 +38,7 @@ _unhealed: dict[int, tuple[int, type]] = {}  # by thread; an id, since a referen
 
 def is_crash(frame: FrameType, error: BaseException, traceback: TracebackType) -> bool:
     global _seconds_spent
-    if sys.is_finalizing() or _follows_unhealed_crash(error):
+    if sys.is_finalizing() or _follows_unhealed_crash(error) or _only_carries_others(error):
         return False
     chains = native.chain_keys(frame, error)
     looks = max(_looks.get(key, 0) for key in chains)
@@ -73,6 +73,27 @@ def _follows_unhealed_crash(error: BaseException) -> bool:
     return False
 
 
+def _only_carries_others(error: BaseException) -> bool:
+    """A library has wrapped exceptions that were judged where they were raised, perhaps in another process."""
+    cause = error.__cause__
+    if _is_group(error) or type(cause).__name__.endswith("RemoteTraceback"):
+        return True
+    return cause is not None and _came_from_raise(cause, must_be_own=True)
+
+
+def _is_group(error: BaseException) -> bool:
+    return any(kind.__name__ == "BaseExceptionGroup" for kind in type(error).__mro__)
+
+
+def _came_from_raise(error: BaseException, must_be_own: bool = False) -> bool:
+    traceback = error.__traceback__
+    while traceback is not None and traceback.tb_next is not None:
+        traceback = traceback.tb_next
+    if traceback is None or (must_be_own and not native.own_path(traceback.tb_frame.f_code)):
+        return False
+    return triage.operation(traceback.tb_frame.f_code, traceback.tb_lasti) == "RAISE_VARARGS"
+
+
 def look_ahead(frame: FrameType, error: BaseException) -> dict[str, Any]:
     """`escapes`, or the `depth` of the frame that went on without it, or neither if that is not known."""
     fork = forks.Fork(_SECONDS)
@@ -87,7 +108,7 @@ def _contains(outer: BaseException | None, error: BaseException, through_context
     if outer is error or outer is None or depth > 20:
         return outer is error
     inner = [outer.__context__] if through_context else []
-    if any(kind.__name__ == "BaseExceptionGroup" for kind in type(outer).__mro__):
+    if _is_group(outer):
         inner += outer.exceptions  # type: ignore[attr-defined]
     return any(_contains(other, error, through_context, depth + 1) for other in inner)
 
@@ -116,13 +137,7 @@ class _Follower:
 
     def escape(self, escaped: BaseException) -> NoReturn:
         """Another error may have taken its place: by a `raise`, which handles it, or by accident, which does not."""
-        traceback = escaped.__traceback__
-        while traceback is not None and traceback.tb_next is not None:
-            traceback = traceback.tb_next
-        is_raise = (
-            traceback is not None and triage.operation(traceback.tb_frame.f_code, traceback.tb_lasti) == "RAISE_VARARGS"
-        )
-        is_accident = not is_raise or native.sandbox_activity()[0] > 0
+        is_accident = not _came_from_raise(escaped) or native.sandbox_activity()[0] > 0
         forks.finish(escapes=_contains(escaped, self.error, through_context=is_accident))
 
     def on_call(self, frame: FrameType, _event: str, _argument: object) -> Any:

@@ -10,6 +10,7 @@ import functools
 import gc
 import io
 import itertools
+import operator
 import zlib
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
@@ -51,6 +52,8 @@ _BALANCED.update({("ContextVar", "set"): 1, ("ContextVar", "reset"): -1})
 _STATEFUL_MODULES = {"sys", "atexit", "_signal", "gc", "_locale", "_thread", "_csv", "_codecs", "faulthandler"}
 _STATEFUL_PREFIXES = ("set", "register", "unregister", "signal", "alarm", "start", "enable", "disable", "add")
 _LRU_CACHE = type(functools.lru_cache()(len))
+_CALLED_IN_C = (BuiltinFunctionType, MethodType, functools.partial, operator.methodcaller, _LRU_CACHE)
+_SOMETHING_OLD: list[object] = []  # stands for a receiver that C code will choose
 _MOST_ITEMS = 100_000
 _MOST_BYTES = 1 << 26
 
@@ -165,6 +168,9 @@ class CallJudge:
     def _call(self, function: Any, arguments: list[Any]) -> Effect | None:
         if isinstance(function, functools.partial):
             return self._call(function.func, [*function.args, *arguments])
+        if isinstance(function, operator.methodcaller):
+            name = repr(function).split("'")[1]
+            return self._method(arguments[0] if arguments else _SOMETHING_OLD, name, [])
         if isinstance(function, MethodType):
             if not isinstance(function.__func__, (FunctionType, _LRU_CACHE)):
                 return self._method(function.__self__, getattr(function, "__name__", ""), arguments)
@@ -184,7 +190,7 @@ class CallJudge:
     def _function(self, function: Any, name: str, module: str | None, arguments: list[Any]) -> Effect | None:
         would_change = iteration if name == "next" else is_old_mutable
         is_mutating = name in MUTATING_FUNCTIONS and not isinstance(function, type)
-        if is_mutating and (not arguments or would_change(arguments[0])):
+        if is_mutating and (not arguments or would_change(arguments[name == "pack_into"])):
             return Effect(f"calls {name}() on something that was already there", name in _ATOMIC)
         if module == "builtins" and name in ("print", "input"):
             is_to_new_file = any(isinstance(each, io.IOBase) and not native.is_old(each) for each in arguments)
@@ -209,9 +215,7 @@ class CallJudge:
     def _arguments(self, arguments: list[Any], is_known_to_read: bool) -> Effect | None:
         """C code may call what it is given, unseen, or write to it."""
         for argument in arguments:
-            if isinstance(
-                argument, (BuiltinFunctionType, MethodType, functools.partial, _LRU_CACHE)
-            ) or _is_unbound_method(argument):
+            if isinstance(argument, _CALLED_IN_C) or _is_unbound_method(argument):
                 is_mutator = (
                     _is_unbound_method(argument) and argument.__name__ in MUTATORS and argument.__objclass__ is not str
                 )

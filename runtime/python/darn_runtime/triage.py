@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 PASSES, KEEPS, DOUBTFUL = 1, 2, 3
 
 _MATCH_TESTS = ("CHECK_EXC_MATCH", "JUMP_IF_NOT_EXC_MATCH", "COMPARE_OP")
+# Where a generator stands when an exception is thrown into it.
+_RECEIVERS = ("YIELD_VALUE", "RETURN_GENERATOR", "RESUME", "POP_TOP")
 _PADDING = ("PUSH_EXC_INFO", "DUP_TOP", "NOP", "NOT_TAKEN")
 _EXCEPTION_MATCH = 10  # the comparison that 3.8 tests a clause with
 _SETUP_FINALLY = opcode.opmap.get("SETUP_FINALLY")
@@ -36,7 +38,7 @@ def classify(frame: FrameType, error: BaseException) -> int:
     code = frame.f_code
     if sinks.is_sink(code) or sinks.is_carrier(code):
         return DOUBTFUL
-    was_thrown_in = operation_at(frame) == "YIELD_VALUE"
+    was_thrown_in = frame.f_lasti < 0 or operation_at(frame) in _RECEIVERS
     if was_thrown_in or _is_missing_from_library(error) or (is_deliberate(frame) and not settings.REPAIR_RAISES):
         return KEEPS
     return KEEPS if any(_keeps(frame, start, error) for start in _handlers(frame)) else PASSES

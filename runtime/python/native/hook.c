@@ -20,11 +20,23 @@ static PyObject *handover_type;
 static PyObject *watched; /* the ids of code whose every exception the Python side must see */
 static bool enabled = true;
 
+/* A failure is forgotten, to be tried again, unless it asks the program to stop: then the error stays set. */
+static bool load_python_side(void) {
+    if (python_side)
+        return true;
+    Py_SetRecursionLimit(Py_GetRecursionLimit() + HEADROOM);
+    PyObject *loaded = PyObject_CallObject(loader, NULL);
+    Py_SetRecursionLimit(Py_GetRecursionLimit() - HEADROOM);
+    if (loaded)
+        python_side = loaded;
+    else if (PyErr_ExceptionMatches(PyExc_Exception))
+        PyErr_Clear();
+    return loaded != NULL;
+}
+
 static PyObject *call_python_side(const char *name, PyObject *frame, PyObject *error, PyObject *traceback) {
     Py_SetRecursionLimit(Py_GetRecursionLimit() + HEADROOM);
-    if (!python_side)
-        python_side = PyObject_CallObject(loader, NULL);
-    PyObject *result = python_side ? PyObject_CallMethod(python_side, name, "OOO", frame, error, traceback) : NULL;
+    PyObject *result = PyObject_CallMethod(python_side, name, "OOO", frame, error, traceback);
     Py_SetRecursionLimit(Py_GetRecursionLimit() - HEADROOM);
     return result;
 }
@@ -96,6 +108,8 @@ HookAction hook_exception(PyObject *frame, PyObject *error, PyObject *traceback,
     }
     if (!enabled || !project_owns(code) || !may_be_a_bug(error) || was_judged((Traceback *)traceback))
         return HOOK_GO_ON;
+    if (!load_python_side())
+        return PyErr_Occurred() ? HOOK_REPLACE : HOOK_GO_ON;
     Fate fate = sites_fate(frame, error, classify);
     if (fate == FATE_OPEN)
         return obey(call_python_side("suspect", frame, error, traceback), diversion);

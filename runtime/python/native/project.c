@@ -29,7 +29,15 @@ static bool below_any(const char *path, PyObject *places) {
     return false;
 }
 
+/* Cython and template engines name their own sources in frames. */
+static bool is_python_source(const char *path) {
+    const char *extension = strrchr(strrchr(path, '/'), '.');
+    return !extension || strcmp(extension, ".py") == 0 || strcmp(extension, ".pyw") == 0;
+}
+
 static bool is_own(const char *path) {
+    if (!is_python_source(path))
+        return false;
     if (below_any(path, included))
         return true;
     const char *inner = below(path, root);
