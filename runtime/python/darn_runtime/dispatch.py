@@ -19,7 +19,7 @@ def classify(frame: FrameType, error: BaseException, _traceback: None) -> int:
     try:
         return triage.classify(frame, error)
     except Exception as fault:
-        if _is_from_program(fault):
+        if is_from_program(fault):
             raise
         return triage.PASSES
 
@@ -65,14 +65,14 @@ def _guarded(
             return steer(frame, error, traceback)
         return go_on.order
     except Exception as fault:
-        if _is_from_program(fault):
+        if is_from_program(fault):
             raise
         forks.report_fault(fault)
         os.write(2, f"darn: cannot repair this {type(error).__name__}: {forks.describe(fault)}\n".encode())
         return None
 
 
-def _is_from_program(fault: Exception) -> bool:
+def is_from_program(fault: Exception) -> bool:
     """A signal's handler can run, and raise, in the middle of darn's work."""
     traceback = fault.__traceback__
     while traceback is not None:

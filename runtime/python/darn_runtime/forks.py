@@ -27,6 +27,7 @@ _FORK_SENSITIVE = [("random", "getstate", "setstate"), ("asyncio.events", "_get_
 _monotonic = time.monotonic
 _parent_channel = -1
 _generation = 0
+in_each_child: list[Callable[[], None]] = []
 
 
 class GoOn(BaseException):
@@ -109,6 +110,8 @@ class Fork:
             _generation += 1
             for restore, state in restorers if pid < 0 else ():
                 restore(state)
+            for prepare in in_each_child:
+                prepare()
             native.reset_sandbox(False)
 
     def abandon(self) -> None:

@@ -6,6 +6,7 @@ import dis
 from types import CodeType
 from typing import Any
 
+from . import probes
 from .settings import MINOR
 
 _PREFIXES = {"EXTENDED_ARG", "KW_NAMES", "PRECALL"}
@@ -57,7 +58,9 @@ def decode(code: CodeType) -> list[Instruction]:
     prefixes: list[dis.Instruction] = []
     line = 0
     previous = ""
-    for raw in dis.get_instructions(code):
+    instructions = list(dis.get_instructions(code))
+    in_probes = probes.offsets_in(code, instructions)
+    for raw in instructions:
         line = _line_of(raw, line)
         if raw.opname in _PREFIXES:
             prefixes.append(raw)
@@ -65,7 +68,7 @@ def decode(code: CodeType) -> list[Instruction]:
         offset = prefixes[0].offset if prefixes else raw.offset
         # A continuation's own prologue makes the cells and the generator.
         is_preamble = previous == "RETURN_GENERATOR" or (raw.opname == "MAKE_CELL" and _are_all_idle(decoded))
-        if is_preamble or raw.opname in _IDLE:
+        if is_preamble or raw.opname in _IDLE or raw.offset in in_probes:
             decoded.append(Instruction("IDLE", None, 0, offset, line))
         elif raw.opname in _FUSED or raw.opname == "RETURN_CONST":
             decoded += _split(code, raw, offset, line)

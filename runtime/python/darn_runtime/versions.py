@@ -7,7 +7,7 @@ import os
 from types import CodeType
 from typing import Any, Iterator
 
-from . import native, numbering, settings
+from . import native, numbering, probes, settings
 from .flow import Flow, flow_of
 from .forks import Obstacle
 from .instructions import constant_key
@@ -78,7 +78,8 @@ class Version:
         self._tree: ast.Module | None = None
         if previous:
             self._follow(previous)
-        self.root = Routine(self, compile_quietly(self._tree or text, filename), None)
+        code = probes.compile_patched(self, previous) if previous else compile_quietly(text, filename)
+        self.root = Routine(self, code, None)
         self.routines = {id(routine.reference): routine for routine in self.root.walk()}
 
     def _follow(self, previous: Version) -> None:
