@@ -7,20 +7,24 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { MAX_OUTPUT_BYTES = 1 << 20, EXIT_POLL_MS = 2 };
 
 /* Zero, or an errno value. */
-static int spawn(const char *const *argv, int output, pid_t *pid) {
+static int spawn(const char *const *argv, int input, int output, pid_t *pid) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    sigset_t all;
+    sigfillset(&all);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
 
     int failure = posix_spawnp(pid, argv[0], &actions, &attributes, (char *const *)argv, environ);
     posix_spawnattr_destroy(&attributes);
@@ -66,12 +70,12 @@ static void finish(pid_t pid, int64_t deadline, ProcResult *out) {
         out->end = PROC_TIMED_OUT;
 }
 
-bool proc_run(Arena *arena, const char *const *argv, int timeout_ms, ProcResult *out, Error *err) {
+static bool run_from(Arena *arena, const char *const *argv, int input, int timeout_ms, ProcResult *out, Error *err) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return error_errno(err, errno, "cannot make a pipe");
     pid_t pid = 0;
-    int failure = spawn(argv, ends[1], &pid);
+    int failure = spawn(argv, input, ends[1], &pid);
     close(ends[1]);
     if (!failure) {
         int64_t deadline = clock_now_ms() + timeout_ms;
@@ -80,4 +84,29 @@ bool proc_run(Arena *arena, const char *const *argv, int timeout_ms, ProcResult 
     }
     close(ends[0]);
     return failure ? error_errno(err, failure, "cannot run '%s'", argv[0]) : true;
+}
+
+/* The input is a file in memory, since a pipe would fill and block if the child did not read it. */
+bool proc_feed(Arena *arena, const char *const *argv, Str input, int timeout_ms, ProcResult *out, Error *err) {
+    int fd = memfd_create("input", MFD_CLOEXEC);
+    bool ok = fd >= 0 && (input.len == 0 || pwrite(fd, input.data, input.len, 0) == (ssize_t)input.len);
+    if (ok)
+        ok = run_from(arena, argv, fd, timeout_ms, out, err);
+    else
+        error_record(err, errno, "cannot prepare the input of '%s'", argv[0]);
+    if (fd >= 0)
+        close(fd);
+    return ok;
+}
+
+bool proc_run(Arena *arena, const char *const *argv, int timeout_ms, ProcResult *out, Error *err) {
+    return proc_feed(arena, argv, (Str){0}, timeout_ms, out, err);
+}
+
+void proc_reset_signals(void) {
+    for (int number = 1; number < NSIG; number++)
+        signal(number, SIG_DFL);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
 }

@@ -12,3 +12,8 @@ typedef struct {
 
 /* False only if the child could not be started: a crash or a hang is a result. `argv` ends with NULL. */
 bool proc_run(Arena *arena, const char *const *argv, int timeout_ms, ProcResult *out, Error *err);
+/* The same, with `input` on its stdin, which it need not read. */
+bool proc_feed(Arena *arena, const char *const *argv, Str input, int timeout_ms, ProcResult *out, Error *err);
+
+/* Gives every signal its default action and unblocks it, for a child that is about to exec. */
+void proc_reset_signals(void);

@@ -1,16 +1,13 @@
 #include "cli/rewrite.h"
 
-static bool has_patch(const Record *record) {
-    return record->outcome != OUTCOME_DECLINED;
-}
-
 static Status apply(Arena *arena, const Options *options, Store *store, const Record *record) {
     static const Rewrite rewrite = {"apply", "applied", "is in the source already", apply_record};
     return rewrite_source(arena, options, store, record, &rewrite);
 }
 
 static Status run(Arena *arena, Options *options) {
-    static const RecordAction action = {has_patch, "there is no patch on record", apply};
+    static const RecordAction action = {
+        .is_default = record_has_patch, .none = "there is no patch on record", .act = apply};
     return lookup_and_act(arena, options, &action);
 }
 

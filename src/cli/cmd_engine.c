@@ -1,31 +1,76 @@
-/* darn __engine: what a runtime starts at a crash. */
+/* darn __engine: what a runtime starts at a crash, and as a healed process ends. */
+#include "base/clock.h"
+#include "cli/attend.h"
 #include "cli/command.h"
+#include "cli/notify.h"
 #include "cli/registry.h"
+#include "probe/channel.h"
 #include "report/page.h"
+#include "report/summary.h"
 #include "report/text.h"
 
+#include <fcntl.h>
 #include <signal.h>
+#include <string.h>
 
 enum { CHANNEL_FD = 3 };
+
+static Status fail(Error *err, const char *purpose) {
+    error_prefix(err, "%s", purpose);
+    page_print_error(err, NULL);
+    return STATUS_ERROR;
+}
+
+static Status serve_crash(Arena *arena, json_t *message) {
+    Session session;
+    Error err;
+    if (!session_open(arena, CHANNEL_FD, message, &session, &err))
+        return fail(&err, "cannot look into a crash");
+    session_search(&session, registry_parts());
+    if (session.is_waiting)
+        attend(&session);
+
+    Buf page = {.arena = arena};
+    report_session(&page, &session);
+    page_print(&page, stderr);
+    if (session_is_healed(&session))
+        notify_start(&session, &session.records.items[0]);
+    session_close(&session);
+    notify_settle();
+    return session_is_healed(&session) ? STATUS_FOUND : STATUS_NOT_FOUND;
+}
+
+static Status serve_exit(Arena *arena, const json_t *message) {
+    long pid = (long)json_integer_value(json_object_get(message, "pid"));
+    Settings settings;
+    Summary summary;
+    Error err;
+    if (!settings_decode(arena, str_from(message_text(arena, message, "settings", "")), &settings, &err) ||
+        !summary_gather(arena, &settings, pid, &summary, &err))
+        return fail(&err, "cannot sum up the run");
+    Buf page = {.arena = arena};
+    report_summary(&page, &summary, settings.store);
+    page_print(&page, stderr);
+    return STATUS_FOUND;
+}
 
 static Status run(Arena *arena, Options *options) {
     (void)options;
     /* A closed stderr or a limit on file sizes must be an error to report, not the end of the engine. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    fcntl(CHANNEL_FD, F_SETFD, FD_CLOEXEC);
 
-    Session session;
     Error err;
-    if (!session_serve(arena, CHANNEL_FD, registry_parts(), &session, &err)) {
-        error_prefix(&err, "cannot look into a crash");
-        page_print_error(&err, NULL);
-        return STATUS_ERROR;
+    json_t *message = channel_receive(CHANNEL_FD, CLOCK_NEVER, &err);
+    if (!message) {
+        paused_decline(CHANNEL_FD);
+        return fail(&err, "cannot look into a crash");
     }
-    Buf page = {.arena = arena};
-    report_session(&page, &session);
-    page_print(&page, stderr);
-    bool healed = session.records.count && session.records.items[0].outcome == OUTCOME_HEALED;
-    return healed ? STATUS_FOUND : STATUS_NOT_FOUND;
+    bool is_exit = strcmp(channel_type(message), "exit") == 0;
+    Status status = is_exit ? serve_exit(arena, message) : serve_crash(arena, message);
+    json_decref(message);
+    return status;
 }
 
 const Command cmd_engine = {.name = "__engine", .usage = "", .failure = STATUS_ERROR, .run = run};

@@ -7,6 +7,12 @@
 static Status forget(Arena *arena, const Options *options, Store *store, const Record *record) {
     (void)arena;
     Error err;
+    if (record->outcome == OUTCOME_HELD) {
+        error_record(&err, 0, "record %" PRId64 " is of a program that is still held", record->id);
+        error_advise(&err, "'darn resume' lets it go on, or crash");
+        page_print_error(&err, NULL);
+        return STATUS_ERROR;
+    }
     if (!store_forget(store, record->id, &err)) {
         page_print_error(&err, NULL);
         return STATUS_ERROR;

@@ -10,7 +10,7 @@ static Status revert(Arena *arena, const Options *options, Store *store, const R
 }
 
 static Status run(Arena *arena, Options *options) {
-    static const RecordAction action = {is_applied, "no patch has been applied", revert};
+    static const RecordAction action = {.is_default = is_applied, .none = "no patch has been applied", .act = revert};
     return lookup_and_act(arena, options, &action);
 }
 

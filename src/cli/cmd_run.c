@@ -1,12 +1,18 @@
-/* darn run: set the environment and become the program, so that its pid, signals and status are its own. */
+/* darn run: set the environment and become the program, so that its pid, signals and status are its own.
+ * Only --healed-status leaves darn behind, as its parent. */
+#include "base/clock.h"
 #include "base/path.h"
 #include "cli/command.h"
 #include "cli/registry.h"
+#include "cli/terminal.h"
 #include "live/launch.h"
 #include "live/patch_file.h"
+#include "live/supervisor.h"
 #include "report/page.h"
+#include "report/summary.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <unistd.h>
 
 static bool add_candidates(Arena *arena, Options *options, Error *err) {
@@ -31,6 +37,10 @@ static bool protect(Arena *arena, Options *options, Error *err) {
     if (!launch_find_installation(arena, &installation, err))
         return false;
     settings->engine = installation.engine;
+    settings->run_pid = getpid();
+    settings->run = str_format(arena, "%ld-%" PRId64, settings->run_pid, clock_wall_ms());
+    if (!options->has_on_crash && terminal_is_attended())
+        settings->on_crash = ON_CRASH_ASK;
     return launch_attach(arena, languages, installation.runtimes, settings, err);
 }
 
@@ -46,12 +56,8 @@ static bool prepare(Arena *arena, Options *options, Error *err) {
     return protect(arena, options, err);
 }
 
-static Status run(Arena *arena, Options *options) {
+static Status become_program(const Options *options) {
     Error err;
-    if (!prepare(arena, options, &err)) {
-        page_print_error(&err, "the program was not started");
-        return STATUS_RUN_FAILED;
-    }
     const char *program = options->operands.items[0];
     execvp(program, (char *const *)options->operands.items);
 
@@ -61,6 +67,32 @@ static Status run(Arena *arena, Options *options) {
         error_advise(&err, "if it is a script, name its interpreter first");
     page_print_error(&err, NULL);
     return cause == ENOENT ? STATUS_NO_SUCH_COMMAND : STATUS_CANNOT_EXECUTE;
+}
+
+static Status sum_up(Arena *arena, const Settings *settings, Supervised *supervised) {
+    Summary summary;
+    Error err;
+    if (summary_gather(arena, settings, settings->run_pid, &summary, &err)) {
+        Buf page = {.arena = arena};
+        report_summary(&page, &summary, settings->store);
+        page_print(&page, stderr);
+        supervised->was_healed = supervised->was_healed || summary.heals.count > 0;
+    } else if (supervised->was_healed) {
+        error_prefix(&err, "cannot sum up the run");
+        page_print_error(&err, NULL);
+    }
+    return (Status)supervisor_finish(settings, supervised);
+}
+
+static Status run(Arena *arena, Options *options) {
+    bool stays_behind = options->settings.healed_status != HEALED_STATUS_NONE;
+    Supervised supervised = {.is_program = true};
+    Error err;
+    if (!prepare(arena, options, &err) || (stays_behind && !supervisor_run(&supervised, &err))) {
+        page_print_error(&err, "the program was not started");
+        return STATUS_RUN_FAILED;
+    }
+    return supervised.is_program ? become_program(options) : sum_up(arena, &options->settings, &supervised);
 }
 
 const Command cmd_run = {

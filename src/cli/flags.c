@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MAX_COUNT = 1000000, MAX_STATUS = 255 };
+
 static Strings generator_names(Arena *arena) {
     const Generators *generators = &registry_parts()->generators;
     Strings names = {0};
@@ -115,6 +117,7 @@ static bool set_on_crash(Arena *arena, Options *options, const char *value, Erro
     if (!choose(arena, on_crash_names, ON_CRASH_COUNT, value, &action, err))
         return false;
     options->settings.on_crash = (OnCrash)action;
+    options->has_on_crash = true;
     return true;
 }
 
@@ -169,6 +172,73 @@ static bool set_seed(Arena *arena, Options *options, const char *value, Error *e
     return true;
 }
 
+static bool set_notify(Arena *arena, Options *options, const char *value, Error *err) {
+    (void)arena;
+    (void)err;
+    options->settings.notify = value;
+    return true;
+}
+
+static bool set_wait(Arena *arena, Options *options, const char *value, Error *err) {
+    (void)arena;
+    options->settings.wait_ms = WAIT_FOREVER;
+    if (strcmp(value, "forever") == 0 || read_time(value, &options->settings.wait_ms, err))
+        return true;
+    return error_hint(err, "--wait=forever sets no limit");
+}
+
+static bool read_number(const char *value, long least, long most, long *out, Error *err) {
+    char *end = NULL;
+    *out = strtol(value, &end, 10);
+    if (!isdigit((unsigned char)value[0]) || *end || *out < least || *out > most)
+        return error_set(err, "'%s' is not a whole number from %ld to %ld", value, least, most);
+    return true;
+}
+
+static bool set_max_heals(Arena *arena, Options *options, const char *value, Error *err) {
+    (void)arena;
+    return read_number(value, 0, MAX_COUNT, &options->settings.max_heals, err);
+}
+
+static bool set_max_repeats(Arena *arena, Options *options, const char *value, Error *err) {
+    (void)arena;
+    return read_number(value, 1, MAX_COUNT, &options->settings.max_repeats, err);
+}
+
+static bool set_max_searches(Arena *arena, Options *options, const char *value, Error *err) {
+    (void)arena;
+    return read_number(value, 1, MAX_COUNT, &options->settings.max_searches, err);
+}
+
+static bool set_healed_status(Arena *arena, Options *options, const char *value, Error *err) {
+    (void)arena;
+    long status = 0;
+    if (!read_number(value, 0, MAX_STATUS, &status, err))
+        return false;
+    options->settings.healed_status = (int)status;
+    return true;
+}
+
+static bool set_choice(Arena *arena, Options *options, const char *value, Error *err) {
+    (void)arena;
+    return read_number(value, 1, MAX_COUNT, &options->choice, err);
+}
+
+static bool set_accept(Arena *arena, Options *options, const char *value, Error *err) {
+    (void)arena;
+    return read_switch(value, &options->accept, err);
+}
+
+static bool set_crash(Arena *arena, Options *options, const char *value, Error *err) {
+    (void)arena;
+    return read_switch(value, &options->crash, err);
+}
+
+static bool set_test(Arena *arena, Options *options, const char *value, Error *err) {
+    (void)arena;
+    return read_switch(value, &options->test, err);
+}
+
 const Flag flag_table[] = {
     {"generators", "LIST", FLAGS_RUN, set_generators, "which generators run; 'none' leaves only --candidate"},
     {"candidate", "DIFF", FLAGS_RUN, add_candidate, "a patch of your own, tried first; repeatable"},
@@ -176,12 +246,23 @@ const Flag flag_table[] = {
     {"include", "PATH", FLAGS_RUN, add_include, "treat this file or folder as the project's own; repeatable"},
     {"exclude", "GLOB", FLAGS_RUN, add_exclude, "never patch what this matches; repeatable"},
     {"confidence", "LEVEL", FLAGS_RUN, set_confidence, "what a generated patch needs: sure (default), likely or any"},
-    {"on-crash", "ACTION", FLAGS_RUN, set_on_crash, "heal (default), or only suggest"},
+    {"on-crash", "ACTION", FLAGS_RUN, set_on_crash, "heal (default), ask (default on a terminal), hold, or suggest"},
     {"heal-futures", NULL, FLAGS_RUN, set_heal_futures, "also repair in futures and pool jobs"},
     {"repair-raises", NULL, FLAGS_RUN, set_repair_raises, "also repair where the project wrote the raise or assert"},
     {"budget", "TIME", FLAGS_RUN, set_budget, "the time for one search, as 500ms, 30s (default) or 2m"},
     {"fuzz", "TIME", FLAGS_RUN, set_fuzz, "compare a patch with the old code for this long before taking it"},
     {"seed", "N", FLAGS_RUN, set_seed, "the seed for the inputs that patches are tried on (default 0)"},
+    {"notify", "COMMAND", FLAGS_RUN, set_notify, "a shell command to run at each heal or hold, with JSON on its stdin"},
+    {"wait", "TIME", FLAGS_RUN, set_wait, "how long to wait for a person (ask 1h, hold 24h), or 'forever'"},
+    {"max-heals", "N", FLAGS_RUN, set_max_heals, "heals in one run, over all its processes (default 100)"},
+    {"max-repeats", "N", FLAGS_RUN, set_max_repeats, "heals of one crash in one process (default 3)"},
+    {"max-searches", "N", FLAGS_RUN, set_max_searches,
+     "searches in one run for a crash that is not healed (default 1)"},
+    {"healed-status", "N", FLAGS_RUN, set_healed_status, "exit with this, not 0, if the run was healed"},
+    {"choice", "N", FLAGS_RESUME, set_choice, "go on with this choice, not with the source as edited"},
+    {"accept", NULL, FLAGS_RESUME, set_accept, "go on even if the patch changes what a working input gives"},
+    {"crash", NULL, FLAGS_RESUME, set_crash, "let the program crash as it would have"},
+    {"test", NULL, FLAGS_SHOW, set_test, "print a regression test for the crash"},
     {"store", "DIR", FLAGS_STORE, set_store, "where records are kept (default .darn in the project's root)"},
     {"json", NULL, FLAGS_JSON, set_json, "print JSON"},
 };

@@ -4,11 +4,20 @@
 #include "live/settings.h"
 
 /* A command takes the flags of the groups that it names. */
-typedef enum { FLAGS_RUN = 1 << 0, FLAGS_STORE = 1 << 1, FLAGS_JSON = 1 << 2 } FlagGroup;
+typedef enum {
+    FLAGS_RUN = 1 << 0,
+    FLAGS_STORE = 1 << 1,
+    FLAGS_JSON = 1 << 2,
+    FLAGS_RESUME = 1 << 3,
+    FLAGS_SHOW = 1 << 4,
+} FlagGroup;
 
 typedef struct {
     Settings settings;  /* with its paths resolved, but no root, engine or candidates yet */
     Strings candidates; /* as written */
+    bool has_on_crash;  /* if not, it depends on whether there is a terminal */
+    long choice;        /* 0 for none */
+    bool accept, crash, test;
     bool json, help;
     Strings operands; /* followed by a NULL that is not counted */
 } Options;

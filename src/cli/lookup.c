@@ -1,15 +1,25 @@
 #include "cli/lookup.h"
 
+#include "live/door.h"
 #include "report/page.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 bool lookup_open_store(Arena *arena, const Options *options, Store **out, Error *err) {
     const char *folder = settings_store_folder(arena, &options->settings);
     *out = NULL;
-    return !store_exists(arena, folder) || store_open(arena, folder, out, err);
+    if (!store_exists(arena, folder))
+        return true;
+    if (store_open(arena, folder, out, err))
+        return door_sweep(arena, *out, err);
+    struct stat status;
+    if (stat(folder, &status) == 0 && status.st_uid != geteuid())
+        error_advise(err, "it is another user's; only the user who runs a program may see its records or resume it");
+    return false;
 }
 
 static bool read_id(const char *text, int64_t *out, Error *err) {
@@ -26,10 +36,18 @@ static bool find_default(Store *store, const RecordAction *action, int64_t *out,
     Records records;
     if (!store_list(store, &records, err))
         return false;
-    for (size_t i = 0; i < records.count && !*out; i++)
-        if (action->is_default(&records.items[i]))
+    size_t accepted = 0;
+    for (size_t i = 0; i < records.count; i++) {
+        if (!action->is_default(&records.items[i]))
+            continue;
+        if (accepted == 0)
             *out = records.items[i].id;
-    return true;
+        accepted++;
+    }
+    if (accepted < 2 || !action->several)
+        return true;
+    error_record(err, 0, "%zu %s", accepted, action->several);
+    return error_hint(err, "name one by its ID; 'darn log' lists them");
 }
 
 static bool find_record(const Options *options, Store *store, const RecordAction *action, Record *out, Error *err) {

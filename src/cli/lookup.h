@@ -9,6 +9,8 @@ typedef struct {
     bool (*is_default)(const Record *record);
     const char *none; /* what to say if it accepts none */
     Status (*act)(Arena *arena, const Options *options, Store *store, const Record *record);
+    /* If there is one, it is an error that several could be meant, and this follows their number. */
+    const char *several;
 } RecordAction;
 
 Status lookup_and_act(Arena *arena, const Options *options, const RecordAction *action);

@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <string.h>
 
-static const Command *const commands[] = {&cmd_run,    &cmd_log,    &cmd_show,   &cmd_apply,
+static const Command *const commands[] = {&cmd_run,    &cmd_resume, &cmd_log,    &cmd_show,  &cmd_apply,
                                           &cmd_revert, &cmd_forget, &cmd_doctor, &cmd_engine};
 
 static void print_overview(FILE *stream) {

@@ -38,8 +38,10 @@ static bool change_uninterrupted(Arena *arena, const Options *options, Store *st
 Status rewrite_source(Arena *arena, const Options *options, Store *store, const Record *record,
                       const Rewrite *rewrite) {
     Error err;
-    if (record->outcome == OUTCOME_DECLINED) {
-        error_record(&err, 0, "record %" PRId64 " is of a crash for which no patch was found", record->id);
+    if (!record_has_patch(record)) {
+        error_record(&err, 0, "record %" PRId64 " is of a crash with no patch of its own", record->id);
+        if (record->choices.count)
+            error_advise(&err, "its best suggestion is record %" PRId64, record->choices.items[0]);
         page_print_error(&err, NULL);
         return STATUS_NOT_FOUND;
     }

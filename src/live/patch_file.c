@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "source/diff.h"
-#include "source/diff_import.h"
 #include "source/merge.h"
 
 #include <errno.h>
@@ -45,13 +44,36 @@ bool patch_file_reset(Arena *arena, const Settings *settings, Error *err) {
     return unlink(path) == 0 ? true : error_errno(err, errno, "cannot remove the earlier '%s'", path);
 }
 
-static bool read_so_far(Arena *arena, const Settings *settings, Patch *out, Error *err) {
+/* One file's part of the diff so far, on its text as it is or, failing that, as it was before it was edited. */
+static bool locate_part(Arena *arena, const Project *project, const FileDiff *diff, const Patch *edited, FilePatch *out,
+                        Error *err) {
+    Str name = str_from(diff->new_name);
+    *out = (FilePatch){.file = str_starts(name, "b/") ? str_skip(name, 2).data : name.data};
+    if (!project_read_disk(arena, project, out->file, &out->before, err))
+        return false;
+    if (diff_locate(arena, diff, out->before, &out->edits, err))
+        return true;
+    const FilePatch *edit = patch_find(edited, out->file);
+    if (!edit)
+        return false;
+    *out = (FilePatch){.file = out->file, .before = edit->before};
+    return diff_locate(arena, diff, out->before, &out->edits, err);
+}
+
+static bool read_so_far(Arena *arena, const Settings *settings, const Patch *edited, Patch *out, Error *err) {
     Str text = {0};
+    Diff diff = {0};
     *out = (Patch){0};
     if (path_exists(settings->patch_file) && !file_read(arena, settings->patch_file, &text, err))
         return false;
-    if (text.len && !diff_import(arena, &settings->project, settings->project.root, text, out, err))
+    if (text.len && !diff_read(arena, text, &diff, err))
         return error_wrap(err, "what it holds no longer applies");
+    for (size_t i = 0; i < diff.count; i++) {
+        FilePatch part;
+        if (!locate_part(arena, &settings->project, &diff.items[i], edited, &part, err))
+            return error_wrap(err, "what it holds for %s no longer applies", part.file);
+        LIST_PUSH(arena, out, part);
+    }
     return true;
 }
 
@@ -69,9 +91,9 @@ static bool merge_part(Arena *arena, const Project *project, const Patch *so_far
     return true;
 }
 
-static bool rewrite(Arena *arena, const Settings *settings, const Patch *patch, Error *err) {
+static bool rewrite(Arena *arena, const Settings *settings, const Patch *patch, const Patch *edited, Error *err) {
     Patch so_far;
-    if (!read_so_far(arena, settings, &so_far, err))
+    if (!read_so_far(arena, settings, edited, &so_far, err))
         return false;
     Patch merged = {0};
     for (size_t i = 0; i < so_far.count; i++)
@@ -80,13 +102,15 @@ static bool rewrite(Arena *arena, const Settings *settings, const Patch *patch, 
     for (size_t i = 0; i < patch->count; i++)
         if (!merge_part(arena, &settings->project, &so_far, &patch->items[i], &merged, err))
             return false;
+    if (merged.count == 0)
+        return unlink(settings->patch_file) == 0 || errno == ENOENT || error_errno(err, errno, "cannot remove it");
     return file_replace(arena, settings->patch_file, diff_write(arena, &merged, DIFF_USUAL_CONTEXT), err);
 }
 
-bool patch_file_add(Arena *arena, const Settings *settings, const Patch *patch, Error *err) {
+bool patch_file_add(Arena *arena, const Settings *settings, const Patch *patch, const Patch *edited, Error *err) {
     /* The file is replaced at each heal, so the lock is on its folder. */
     int lock = file_lock_folder(path_folder(arena, settings->patch_file));
-    bool ok = rewrite(arena, settings, patch, err);
+    bool ok = rewrite(arena, settings, patch, edited, err);
     if (lock >= 0)
         close(lock);
     return ok || error_wrap(err, "the patch could not be added to '%s'", settings->patch_file);

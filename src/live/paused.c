@@ -1,7 +1,7 @@
 #include "live/paused.h"
 
 #include "base/clock.h"
-#include "live/policy.h"
+#include "base/text.h"
 #include "probe/channel.h"
 
 #include <string.h>
@@ -17,11 +17,16 @@ static bool expect(const json_t *message, const char *type, Error *err) {
     return error_set(err, "the program sent '%s' where '%s' was due", channel_type(message), type);
 }
 
-bool paused_receive_crash(Arena *arena, int channel, Crash *out, Error *err) {
-    json_t *message = channel_receive(channel, CLOCK_NEVER, err);
-    bool ok = message && expect(message, "crash", err) && message_read_crash(arena, message, out, err);
-    json_decref(message);
-    return ok;
+/* Sends a request, which it releases. The caller releases the answer; NULL if there is none of the type wanted. */
+static json_t *exchange(const Paused *paused, const char *type, json_t *request, const char *wanted, Error *err) {
+    int64_t deadline = clock_now_ms() + GRACE_MS;
+    if (!channel_send(paused->channel, type, request, deadline, err))
+        return NULL;
+    json_t *answer = channel_receive(paused->channel, deadline, err);
+    if (answer && expect(answer, wanted, err))
+        return answer;
+    json_decref(answer);
+    return NULL;
 }
 
 static bool receive_verdicts(const Paused *paused, Arena *arena, const Batch *batch, Error *err) {
@@ -42,8 +47,7 @@ static bool judge(void *self, Arena *arena, const Batch *batch, Error *err) {
            receive_verdicts(paused, arena, batch, err);
 }
 
-/* Replaces the trial's verdict with one from a longer look. */
-static bool confirm(const Paused *paused, Arena *arena, Trial *trial, Error *err) {
+bool paused_confirm(const Paused *paused, Arena *arena, Trial *trial, Error *err) {
     int64_t deadline = clock_now_ms() + GRACE_MS + paused->settings->fuzz_ms;
     Batch batch = {&trial->candidate, &trial->verdict, 1, deadline};
     json_t *request = json_pack("{s:o}", "candidate", message_from_patch(&trial->candidate.patch));
@@ -52,7 +56,7 @@ static bool confirm(const Paused *paused, Arena *arena, Trial *trial, Error *err
 }
 
 /* There is no deadline for the answer: giving up could leave the program going on with a patch that nobody recorded. */
-static bool commit(const Paused *paused, Error *err) {
+bool paused_commit(const Paused *paused, Error *err) {
     if (!channel_send(paused->channel, "commit", json_object(), clock_now_ms() + GRACE_MS, err))
         return false;
     json_t *answer = channel_receive(paused->channel, CLOCK_NEVER, err);
@@ -61,23 +65,33 @@ static bool commit(const Paused *paused, Error *err) {
     return ok;
 }
 
-static bool offer(void *self, Arena *arena, Trial *trial, Error *err) {
-    const Paused *paused = self;
-    trial->refusal = policy_objection(arena, paused->settings, trial);
-    if (trial->refusal)
-        return true;
-    if (!confirm(paused, arena, trial, err))
-        return false;
-    trial->refusal = policy_objection(arena, paused->settings, trial);
-    return trial->refusal || commit(paused, err);
-}
-
 Judge paused_judge(Paused *paused) {
     return (Judge){.self = paused, .batch_size = BATCH_SIZE, .judge = judge};
 }
 
-Taker paused_taker(Paused *paused) {
-    return (Taker){.self = paused, .offer = offer};
+bool paused_hold(const Paused *paused, Arena *arena, SourceTexts *running, Error *err) {
+    json_t *answer = exchange(paused, "hold", json_object(), "sources", err);
+    bool ok = answer && message_read_texts(arena, json_object_get(answer, "files"), running, err);
+    json_decref(answer);
+    return ok;
+}
+
+RegressionTest paused_write_test(const Paused *paused, Arena *arena, const Patch *patch) {
+    Error err;
+    json_t *request = json_pack("{s:o}", "candidate", message_from_patch(patch));
+    json_t *answer = exchange(paused, "write_test", request, "test", &err);
+    if (!answer)
+        return (RegressionTest){.obstacle = str_format(arena, "%s", err.text)};
+    RegressionTest test = {message_text(arena, answer, "source", NULL), message_text(arena, answer, "obstacle", NULL)};
+    json_decref(answer);
+    return test;
+}
+
+void paused_kept(const Paused *paused, Arena *arena, const char *calls_file) {
+    Error ignored;
+    json_t *fields = json_pack("{s:s, s:b}", "calls", text_valid(arena, str_from(calls_file ? calls_file : "")),
+                               "summary", paused->settings->healed_status == HEALED_STATUS_NONE);
+    channel_send(paused->channel, "kept", fields, clock_now_ms() + GRACE_MS, &ignored);
 }
 
 void paused_decline(int channel) {

@@ -1,20 +1,29 @@
-/* paused.h: the program that waits at a crash, as the loop's judge and taker. */
+/* paused.h: the program that waits at a crash, and what the engine can ask of it. */
 #pragma once
 
 #include "live/settings.h"
 #include "probe/message.h"
 #include "repair/repair.h"
+#include "store/record.h"
 
 typedef struct {
     int channel;
     const Settings *settings;
 } Paused;
 
-bool paused_receive_crash(Arena *arena, int channel, Crash *out, Error *err);
-
-/* Both borrow `paused`. The taker commits the first patch that the policy allows and the program accepts. */
+/* It borrows `paused`. */
 Judge paused_judge(Paused *paused);
-Taker paused_taker(Paused *paused);
+/* Replaces the trial's verdict with one from a longer look. */
+bool paused_confirm(const Paused *paused, Arena *arena, Trial *trial, Error *err);
+/* Puts in the patch that was confirmed last. */
+bool paused_commit(const Paused *paused, Error *err);
+/* After a commit: where the program is to note the later calls that take the patch, or NULL. */
+void paused_kept(const Paused *paused, Arena *arena, const char *calls_file);
+
+/* Lifts the program's deadline, and gives the text of each of the project's files that it is running. */
+bool paused_hold(const Paused *paused, Arena *arena, SourceTexts *running, Error *err);
+/* A test for the crash, which passes with the patch. The patch may be empty. */
+RegressionTest paused_write_test(const Paused *paused, Arena *arena, const Patch *patch);
 
 /* Lets the exception go on its way. A program that is gone needs no telling, so this cannot fail. */
 void paused_decline(int channel);

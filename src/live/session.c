@@ -2,22 +2,18 @@
 
 #include "base/clock.h"
 #include "live/patch_file.h"
-#include "live/paused.h"
+#include "live/policy.h"
+#include "live/supervisor.h"
 #include "repair/rank.h"
-#include "store/store.h"
+#include "store/calls.h"
 
 #include <string.h>
 
 enum { MAX_SUGGESTIONS = 3 };
 
-typedef struct {
-    Arena *arena;
-    const Parts *parts;
-    Crash crash;
-    Settings settings;
-    Paused paused;
-    Session *session;
-} Visit;
+void session_note(Session *session, const char *text) {
+    LIST_PUSH(session->arena, &session->notes, str_format(session->arena, "%s", text));
+}
 
 static const Language *find_language(const Parts *parts, const char *name) {
     for (size_t i = 0; i < parts->languages.count; i++)
@@ -26,37 +22,64 @@ static const Language *find_language(const Parts *parts, const char *name) {
     return NULL;
 }
 
-static Generators chosen_generators(const Visit *visit) {
+static Generators chosen_generators(const Session *session, const Parts *parts) {
     Generators chosen = {0};
-    for (size_t i = 0; i < visit->parts->generators.count; i++) {
-        const Generator *generator = visit->parts->generators.items[i];
-        if (strings_contain(&visit->settings.generators, generator->name))
-            LIST_PUSH(visit->arena, &chosen, generator);
+    for (size_t i = 0; i < parts->generators.count; i++) {
+        const Generator *generator = parts->generators.items[i];
+        if (strings_contain(&session->settings.generators, generator->name))
+            LIST_PUSH(session->arena, &chosen, generator);
     }
     return chosen;
 }
 
-static bool search_for_patch(Visit *visit, Findings *findings, Error *err) {
-    if (visit->crash.obstacle)
-        return error_set(err, "%s", visit->crash.obstacle);
+/* The search's taker, and what it learns of the winner while the program is still at its crash. */
+typedef struct {
+    Session *session;
+    RegressionTest test;
+} Taking;
+
+static const char *objection(const Session *session, const Trial *trial) {
+    const char *to_patch = policy_objection(session->arena, &session->settings, trial);
+    return to_patch ? to_patch : limits_objection(&session->limits);
+}
+
+static bool offer(void *self, Arena *arena, Trial *trial, Error *err) {
+    Taking *taking = self;
+    Session *session = taking->session;
+    trial->refusal = objection(session, trial);
+    if (trial->refusal)
+        return true;
+    if (!paused_confirm(&session->paused, arena, trial, err))
+        return false;
+    trial->refusal = objection(session, trial);
+    if (!trial->refusal)
+        trial->refusal = limits_claim_heal(&session->limits);
+    if (trial->refusal)
+        return true;
+    taking->test = paused_write_test(&session->paused, arena, &trial->candidate.patch);
+    return paused_commit(&session->paused, err);
+}
+
+static bool search_for_patch(Taking *taking, const Parts *parts, Findings *findings, Error *err) {
+    Session *session = taking->session;
     Task task = {
-        .project = &visit->settings.project,
-        .language = find_language(visit->parts, visit->crash.language),
-        .evidence = &visit->crash.evidence,
-        .given = visit->settings.given,
-        .notes = &visit->session->notes,
+        .project = &session->settings.project,
+        .language = find_language(parts, session->crash.language),
+        .evidence = &session->crash.evidence,
+        .given = session->settings.given,
+        .notes = &session->notes,
     };
     if (!task.language)
-        return error_set(err, "this darn does not know the language '%s'", visit->crash.language);
+        return error_set(err, "this darn does not know the language '%s'", session->crash.language);
     Search search = {
         .task = &task,
-        .locators = visit->parts->locators,
-        .generators = chosen_generators(visit),
-        .judge = paused_judge(&visit->paused),
-        .taker = paused_taker(&visit->paused),
-        .deadline = clock_now_ms() + visit->settings.budget_ms,
+        .locators = parts->locators,
+        .generators = chosen_generators(session, parts),
+        .judge = paused_judge(&session->paused),
+        .taker = {.self = taking, .offer = offer},
+        .deadline = clock_now_ms() + session->settings.budget_ms,
     };
-    return repair_search(visit->arena, &search, findings, err);
+    return repair_search(session->arena, &search, findings, err);
 }
 
 static Record crash_record(const Crash *crash) {
@@ -72,16 +95,18 @@ static Record crash_record(const Crash *crash) {
     return (Record){.seen_ms = clock_wall_ms(), .times = 1, .outcome = OUTCOME_DECLINED, .crash = summary};
 }
 
-static Record with_patch(Record record, Outcome outcome, const Trial *trial) {
+Record session_record(const Session *session, Outcome outcome, const Trial *trial) {
+    Record record = crash_record(&session->crash);
     record.outcome = outcome;
+    if (!trial)
+        return record;
     record.patch = trial->candidate.patch;
     record.generator = trial->candidate.generator;
     record.summary = trial->candidate.summary;
     record.vouched = trial->candidate.vouched;
     record.level = trial->level;
     record.verdict = trial->verdict;
-    if (trial->refusal)
-        record.reason = trial->refusal;
+    record.reason = outcome == OUTCOME_HEALED ? NULL : trial->refusal;
     return record;
 }
 
@@ -101,84 +126,153 @@ static const char *why_nothing_passed(Arena *arena, const Findings *findings) {
 }
 
 /* The user will want to know what became of their own diffs, even where another patch is the news. */
-static void note_refused_diffs(const Visit *visit, const Trials *trials) {
+static void note_refused_diffs(Session *session, const Trials *trials) {
     for (size_t i = 0; trials->count > 1 && i < trials->count; i++) {
         const Trial *trial = trials->items[i];
         if (trial->candidate.vouched && trial->refusal)
-            LIST_PUSH(visit->arena, &visit->session->notes,
-                      str_format(visit->arena, "'%s' was not taken: %s", trial->candidate.summary, trial->refusal));
+            session_note(session, str_format(session->arena, "'%s' was not taken: %s", trial->candidate.summary,
+                                             trial->refusal));
     }
 }
 
-static void record_decline(const Visit *visit, const Findings *findings, const char *failure) {
-    Records *records = &visit->session->records;
-    Record record = crash_record(&visit->crash);
-    record.reason = failure;
-    Trials suggestions = rank_distinct(visit->arena, &findings->trials, MAX_SUGGESTIONS);
-    for (size_t i = 0; i < suggestions.count; i++)
-        LIST_PUSH(visit->arena, records, with_patch(record, OUTCOME_SUGGESTED, suggestions.items[i]));
-    if (suggestions.count)
-        return;
-    if (!failure)
-        record.reason = why_nothing_passed(visit->arena, findings);
-    LIST_PUSH(visit->arena, records, record);
-}
-
-static void note_error(const Visit *visit, const Error *err) {
-    LIST_PUSH(visit->arena, &visit->session->notes, str_format(visit->arena, "%s", err->text));
-}
-
-static void record_heal(const Visit *visit, const Trial *winner) {
-    LIST_PUSH(visit->arena, &visit->session->records, with_patch(crash_record(&visit->crash), OUTCOME_HEALED, winner));
-    Error err;
-    if (visit->settings.patch_file && !patch_file_add(visit->arena, &visit->settings, &winner->candidate.patch, &err))
-        note_error(visit, &err);
-}
-
-static void keep_records(const Visit *visit) {
-    Records *records = &visit->session->records;
-    const char *folder = settings_store_folder(visit->arena, &visit->settings);
-    Store *store = NULL;
-    Error err;
-    if (!store_open(visit->arena, folder, &store, &err) || !store_add(store, records, &err)) {
-        bool has_patch = records->items[0].outcome != OUTCOME_DECLINED;
-        error_prefix(&err, "the %s could not be kept", has_patch ? "patch" : "record");
-        note_error(visit, &err);
-    } else if (!store_prune(store, store_usual_retention(), &err)) {
-        note_error(visit, &err);
+bool session_keep(Session *session, Records *records) {
+    Error err = session->store_failure;
+    if (!session->store || !store_add(session->store, records, &err)) {
+        error_prefix(&err, "the %s could not be kept", record_has_patch(&records->items[0]) ? "patch" : "record");
+        session_note(session, err.text);
+        return false;
     }
-    store_close(store);
+    if (!store_prune(session->store, store_usual_retention(), &err))
+        session_note(session, err.text);
+    return true;
 }
 
-static void repair(Visit *visit) {
+static void keep_and_count(Session *session) {
+    Error err;
+    if (session_keep(session, &session->records) &&
+        !events_settle(session->store, &session->limits.event, &session->records.items[0], &err))
+        session_note(session, err.text);
+    session->is_waiting = false;
+}
+
+void session_end_with(Session *session, Record record) {
+    session->records = (Records){0};
+    LIST_PUSH(session->arena, &session->records, record);
+    keep_and_count(session);
+}
+
+void session_end_healed(Session *session, Record record, const Patch *edited) {
+    Error err;
+    if (session->settings.patch_file &&
+        !patch_file_add(session->arena, &session->settings, &record.patch, edited, &err))
+        session_note(session, err.text);
+    session_end_with(session, record);
+    int64_t id = session->records.items[0].id;
+    supervisor_tell_heal(&session->settings);
+    paused_kept(&session->paused, session->arena, id ? calls_prepare(session->store, id) : NULL);
+}
+
+void session_decline(Session *session) {
+    keep_and_count(session);
+    paused_decline(session->paused.channel);
+}
+
+static void decline_because(Session *session, const char *reason) {
+    Record record = session_record(session, OUTCOME_DECLINED, NULL);
+    record.reason = reason;
+    session_end_with(session, record);
+    paused_decline(session->paused.channel);
+}
+
+static void decline_again(Session *session) {
+    Record record = session_record(session, OUTCOME_DECLINED, NULL);
+    record.id = session->limits.history.decline_record;
+    Error err;
+    if (!store_count_repeat(session->store, record.id, &err))
+        session_note(session, err.text);
+    LIST_PUSH(session->arena, &session->records, record);
+    session->is_repeat = true;
+    session->is_waiting = false;
+    paused_decline(session->paused.channel);
+}
+
+/* `failure` is why the search was cut short, or NULL. Then the program may be past asking for a test. */
+static void draft_records(Session *session, const Findings *findings, const char *failure) {
+    Arena *arena = session->arena;
+    session->suggestions = rank_distinct(arena, &findings->trials, MAX_SUGGESTIONS);
+    for (size_t i = 0; i < session->suggestions.count; i++)
+        LIST_PUSH(arena, &session->records, session_record(session, OUTCOME_SUGGESTED, session->suggestions.items[i]));
+    if (session->suggestions.count == 0) {
+        Record record = session_record(session, OUTCOME_DECLINED, NULL);
+        record.reason = failure ? failure : why_nothing_passed(arena, findings);
+        LIST_PUSH(arena, &session->records, record);
+    }
+    for (size_t i = 0; i < session->records.count; i++) {
+        Record *record = &session->records.items[i];
+        record->reason = record->reason ? record->reason : failure;
+        if (!failure)
+            record->test = paused_write_test(&session->paused, arena, &record->patch);
+    }
+}
+
+static bool wants_person(const Settings *settings) {
+    return settings->on_crash == ON_CRASH_ASK || settings->on_crash == ON_CRASH_HOLD;
+}
+
+static void repair(Session *session, const Parts *parts) {
+    Taking taking = {.session = session};
     Findings findings = {0};
     Error err;
-    bool searched = search_for_patch(visit, &findings, &err);
-    note_refused_diffs(visit, &findings.trials);
+    bool searched = search_for_patch(&taking, parts, &findings, &err);
+    note_refused_diffs(session, &findings.trials);
     if (findings.winner) {
-        record_heal(visit, findings.winner);
-    } else {
-        paused_decline(visit->paused.channel);
-        record_decline(visit, &findings, searched ? NULL : str_format(visit->arena, "%s", err.text));
+        Record record = session_record(session, OUTCOME_HEALED, findings.winner);
+        record.test = taking.test;
+        session_end_healed(session, record, &(Patch){0});
+        return;
     }
-    keep_records(visit);
+    draft_records(session, &findings, searched ? NULL : str_format(session->arena, "%s", err.text));
+    if (!searched || !wants_person(&session->settings))
+        session_decline(session);
 }
 
-bool session_serve(Arena *arena, int channel, const Parts *parts, Session *out, Error *err) {
-    *out = (Session){0};
-    Visit visit = {.arena = arena, .parts = parts, .session = out};
-    if (!paused_receive_crash(arena, channel, &visit.crash, err) ||
-        !settings_decode(arena, visit.crash.settings, &visit.settings, err)) {
+void session_search(Session *session, const Parts *parts) {
+    const Settings *settings = &session->settings;
+    if (session->crash.evidence.exception->deliberate && !settings->repair_raises) {
+        session->is_waiting = false;
+        paused_decline(session->paused.channel);
+        return;
+    }
+    store_open(session->arena, settings_store_folder(session->arena, settings), &session->store,
+               &session->store_failure);
+    session->limits = limits_open(session->arena, settings, session->store, &session->crash);
+    const char *limit = limits_objection(&session->limits);
+    if (limits_given_up(&session->limits))
+        decline_again(session);
+    else if (session->crash.obstacle)
+        decline_because(session, session->crash.obstacle);
+    else if (limit && settings->on_crash == ON_CRASH_HEAL)
+        decline_because(session, limit);
+    else
+        repair(session, parts);
+}
+
+bool session_open(Arena *arena, int channel, json_t *message, Session *out, Error *err) {
+    *out = (Session){.arena = arena, .is_waiting = true};
+    if (!message_read_crash(arena, message, &out->crash, err) ||
+        !settings_decode(arena, out->crash.settings, &out->settings, err)) {
         paused_decline(channel);
         return false;
     }
-    visit.settings.project.patched = visit.crash.patched;
-    visit.paused = (Paused){channel, &visit.settings};
-    out->store = visit.settings.store;
-
-    if (visit.crash.evidence.exception->deliberate && !visit.settings.repair_raises)
-        paused_decline(channel);
-    else
-        repair(&visit);
+    out->settings.project.patched = out->crash.patched;
+    out->paused = (Paused){channel, &out->settings};
     return true;
+}
+
+void session_close(const Session *session) {
+    store_close(session->store);
+}
+
+bool session_is_healed(const Session *session) {
+    return session->records.count && session->records.items[0].outcome == OUTCOME_HEALED;
 }

@@ -1,15 +1,44 @@
-/* session.h: serving one crash, from the runtime's message to the records in the store. */
+/* session.h: serving one crash, from the runtime's message to the records in the store.
+ * Call session_open and session_search; if the program is then still waiting, either hold it (see hold.h) or call
+ * session_decline; and last session_close. */
 #pragma once
 
-#include "parts/parts.h"
-#include "store/record.h"
+#include "live/limits.h"
+#include "live/paused.h"
 
 typedef struct {
+    Arena *arena;
+    Crash crash;
+    Settings settings;
+    Paused paused;
+    Store *store; /* NULL if it cannot be used, and then `store_failure` says why */
+    Error store_failure;
+    Limits limits;
+
+    bool is_waiting;    /* the program has not had its answer */
+    bool is_repeat;     /* it was declined at once, as the crash of `records` was before */
+    Trials suggestions; /* the best few that differ in behaviour */
     /* One heal; or the suggestions, best first; or one decline. None for an error that is to be left alone. */
     Records records;
-    Strings notes;     /* what was passed over, and what could not be kept */
-    const char *store; /* NULL for the usual one */
+    Strings notes; /* what was passed over, and what could not be kept */
 } Session;
 
-/* False only if no crash could be read. The program has had its answer by the time this returns. */
-bool session_serve(Arena *arena, int channel, const Parts *parts, Session *out, Error *err);
+/* Reads a `crash` message. On failure the program has been told to go its way. `out` must not be moved. */
+bool session_open(Arena *arena, int channel, json_t *message, Session *out, Error *err);
+/* Heals or declines, unless the run wants a person to be asked and there is something that one could do. */
+void session_search(Session *session, const Parts *parts);
+/* Lets the program crash, and keeps the records that the search has left. */
+void session_decline(Session *session);
+void session_close(const Session *session);
+
+bool session_is_healed(const Session *session);
+
+/* For hold.c: the steps from which it makes its own endings. */
+void session_note(Session *session, const char *text);
+Record session_record(const Session *session, Outcome outcome, const Trial *trial);
+/* Puts `records` into the store. False, with a note, if it cannot. */
+bool session_keep(Session *session, Records *records);
+/* Makes `record` the session's only one, keeps it, and counts it against the run's limits. */
+void session_end_with(Session *session, Record record);
+/* The same for a patch that has been committed. `edited` is as for patch_file_add. */
+void session_end_healed(Session *session, Record record, const Patch *edited);

@@ -7,16 +7,38 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { DEFAULT_BUDGET_MS = 30000 };
+enum {
+    DEFAULT_BUDGET_MS = 30000,
+    DEFAULT_ASK_MS = 60 * 60 * 1000,
+    DEFAULT_HOLD_MS = 24 * DEFAULT_ASK_MS,
+    DEFAULT_MAX_HEALS = 100, /* each process heals for itself, and a pool may have dozens */
+    DEFAULT_MAX_REPEATS = 3,
+    DEFAULT_MAX_SEARCHES = 1,
+};
 
-const char *const on_crash_names[ON_CRASH_COUNT] = {"heal", "suggest"};
+const char *const on_crash_names[ON_CRASH_COUNT] = {"heal", "ask", "hold", "suggest"};
 
 /* A runtime undoes only the escapes of % and newline. The keys that it merely hands back are kept to ASCII, so that
  * any bytes survive the trip through JSON. */
 typedef enum { FOR_RUNTIME, FOR_ENGINE } Reader;
 
 Settings settings_default(void) {
-    return (Settings){.confidence = LEVEL_SURE, .on_crash = ON_CRASH_HEAL, .budget_ms = DEFAULT_BUDGET_MS};
+    return (Settings){
+        .confidence = LEVEL_SURE,
+        .on_crash = ON_CRASH_HEAL,
+        .budget_ms = DEFAULT_BUDGET_MS,
+        .max_heals = DEFAULT_MAX_HEALS,
+        .max_repeats = DEFAULT_MAX_REPEATS,
+        .max_searches = DEFAULT_MAX_SEARCHES,
+        .run = "",
+        .healed_status = HEALED_STATUS_NONE,
+    };
+}
+
+int64_t settings_wait_ms(const Settings *settings) {
+    if (settings->wait_ms != WAIT_USUAL)
+        return settings->wait_ms;
+    return settings->on_crash == ON_CRASH_ASK ? DEFAULT_ASK_MS : DEFAULT_HOLD_MS;
 }
 
 const char *settings_store_folder(Arena *arena, const Settings *settings) {
@@ -44,6 +66,21 @@ static void put_each(Buf *out, Reader reader, const char *key, const Strings *va
         put(out, reader, key, values->items[i]);
 }
 
+static void put_number(Buf *out, const char *key, int64_t value) {
+    put(out, FOR_ENGINE, key, str_format(out->arena, "%" PRId64, value));
+}
+
+static void put_course(Buf *out, const Settings *settings) {
+    put(out, FOR_ENGINE, "notify", settings->notify);
+    put_number(out, "wait_ms", settings->wait_ms);
+    put_number(out, "max_heals", settings->max_heals);
+    put_number(out, "max_repeats", settings->max_repeats);
+    put_number(out, "max_searches", settings->max_searches);
+    put(out, FOR_ENGINE, "run", settings->run);
+    put_number(out, "run_pid", settings->run_pid);
+    put_number(out, "healed_status", settings->healed_status);
+}
+
 static void put_given(Buf *out, const GivenDiff *given) {
     put(out, FOR_ENGINE, "candidate", given->name);
     put(out, FOR_ENGINE, "candidate_folder", given->folder);
@@ -69,6 +106,7 @@ const char *settings_encode(Arena *arena, const Settings *settings) {
     put(&out, FOR_ENGINE, "store", settings->store);
     put(&out, FOR_ENGINE, "confidence", level_names[settings->confidence]);
     put(&out, FOR_ENGINE, "on_crash", on_crash_names[settings->on_crash]);
+    put_course(&out, settings);
     for (size_t i = 0; i < settings->given.count; i++)
         put_given(&out, &settings->given.items[i]);
     return buf_str(&out).data;
@@ -139,6 +177,26 @@ static void take_policy(Arena *arena, Settings *settings, Str key, const char *v
     }
 }
 
+static void take_course(Settings *settings, Str key, const char *value) {
+    long number = strtol(value, NULL, 10);
+    if (str_is(key, "notify"))
+        settings->notify = value;
+    else if (str_is(key, "wait_ms"))
+        settings->wait_ms = number;
+    else if (str_is(key, "max_heals"))
+        settings->max_heals = number;
+    else if (str_is(key, "max_repeats"))
+        settings->max_repeats = number;
+    else if (str_is(key, "max_searches"))
+        settings->max_searches = number;
+    else if (str_is(key, "run"))
+        settings->run = value;
+    else if (str_is(key, "run_pid"))
+        settings->run_pid = number;
+    else if (str_is(key, "healed_status"))
+        settings->healed_status = (int)number;
+}
+
 bool settings_decode(Arena *arena, Str text, Settings *out, Error *err) {
     *out = settings_default();
     while (text.len) {
@@ -149,6 +207,7 @@ bool settings_decode(Arena *arena, Str text, Settings *out, Error *err) {
             take_given(arena, &out->given, key, value);
         take_place(arena, out, key, value.data);
         take_policy(arena, out, key, value.data);
+        take_course(out, key, value.data);
     }
     if (!out->project.root || out->project.root[0] != '/')
         return error_set(err, "the run's settings name no project root");

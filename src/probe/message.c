@@ -112,11 +112,11 @@ static bool read_byte_string(Arena *arena, const json_t *string, Str *out) {
     return json_is_string(string);
 }
 
-static bool read_patched(Arena *arena, json_t *patched, SourceTexts *out, Error *err) {
-    for (void *at = json_object_iter(patched); at; at = json_object_iter_next(patched, at)) {
+bool message_read_texts(Arena *arena, json_t *texts, SourceTexts *out, Error *err) {
+    for (void *at = json_object_iter(texts); at; at = json_object_iter_next(texts, at)) {
         SourceText source = {.file = str_copy(arena, str_from(json_object_iter_key(at))).data};
         if (!read_byte_string(arena, json_object_iter_value(at), &source.text))
-            return error_set(err, "the patched text of '%s' is not a byte string", source.file);
+            return error_set(err, "the text of '%s' is not a byte string", source.file);
         LIST_PUSH(arena, out, source);
     }
     return true;
@@ -134,7 +134,7 @@ bool message_read_crash(Arena *arena, json_t *message, Crash *out, Error *err) {
     if (!out->evidence.exception->type)
         return error_set(err, "the crash names no exception");
     return read_frames(arena, json_object_get(message, "frames"), &out->evidence, err) &&
-           read_patched(arena, json_object_get(message, "patched"), &out->patched, err);
+           message_read_texts(arena, json_object_get(message, "patched"), &out->patched, err);
 }
 
 static const Counterexample *read_counterexample(Arena *arena, const json_t *object) {

@@ -20,6 +20,9 @@ typedef struct {
 bool message_read_crash(Arena *arena, json_t *message, Crash *out, Error *err);
 bool message_read_verdicts(Arena *arena, const json_t *message, Verdict *out, size_t count, Error *err);
 
+/* An object from file names to byte strings. */
+bool message_read_texts(Arena *arena, json_t *texts, SourceTexts *out, Error *err);
+
 /* A string field of an object, or `otherwise`. */
 const char *message_text(Arena *arena, const json_t *object, const char *key, const char *otherwise);
 

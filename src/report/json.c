@@ -54,17 +54,19 @@ static json_t *evidence_json(Arena *arena, const Verdict *verdict) {
     set_text(arena, object, "rehearsal", check_names[verdict->rehearsal]);
     json_object_set_new(object, "compared", json_integer(verdict->compared));
     json_object_set_new(object, "reached", json_integer(verdict->reached));
+    json_object_set_new(object, "branches", json_integer(verdict->branches));
     json_object_set_new(object, "counterexample", counterexample_json(arena, verdict->counterexample));
     return object;
 }
 
-static json_t *patch_json(Arena *arena, const Record *record) {
-    if (record->outcome == OUTCOME_DECLINED)
+json_t *report_json_patch(Arena *arena, const Record *record) {
+    if (!record_has_patch(record))
         return json_null();
     json_t *object = json_object();
     set_text(arena, object, "generator", record->generator);
     set_text(arena, object, "summary", record->summary);
     set_text(arena, object, "confidence", record->vouched ? NULL : level_names[record->level]);
+    json_object_set_new(object, "chosen", json_boolean(record->chosen));
     json_object_set_new(object, "evidence", evidence_json(arena, &record->verdict));
     if (record->patch.count)
         set_text(arena, object, "diff", text_valid(arena, diff_write(arena, &record->patch, DIFF_USUAL_CONTEXT)));
@@ -80,7 +82,48 @@ json_t *report_json_record(Arena *arena, const Record *record) {
     json_object_set_new(object, "times", json_integer(record->times));
     json_object_set_new(object, "crash", crash_json(arena, &record->crash));
     set_text(arena, object, "reason", record->reason);
-    json_object_set_new(object, "patch", patch_json(arena, record));
+    json_object_set_new(object, "patch", report_json_patch(arena, record));
+    return object;
+}
+
+static json_t *texts_json(Arena *arena, const Strings *texts) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < texts->count; i++)
+        json_array_append_new(list, report_json_text(arena, texts->items[i]));
+    return list;
+}
+
+static json_t *frame_json(Arena *arena, const ShownFrame *frame) {
+    json_t *values = json_object();
+    for (size_t i = 0; i < frame->values.count; i++)
+        set_text(arena, values, text_valid(arena, str_from(frame->values.items[i].name)), frame->values.items[i].value);
+    json_t *object = json_object();
+    set_text(arena, object, "file", frame->file);
+    json_object_set_new(object, "line", json_integer(frame->line));
+    set_text(arena, object, "function", frame->function);
+    set_text(arena, object, "code", frame->code);
+    json_object_set_new(object, "values", values);
+    return object;
+}
+
+static json_t *calls_json(Arena *arena, const Calls *calls) {
+    if (!calls->is_counted)
+        return json_null();
+    return json_pack("{s:I, s:b, s:o, s:o}", "count", (json_int_t)calls->count, "partial", calls->is_partial, "lines",
+                     texts_json(arena, &calls->lines), "samples", texts_json(arena, &calls->samples));
+}
+
+json_t *report_json_details(Arena *arena, const Record *record, const Details *details) {
+    json_t *frames = json_array();
+    for (size_t i = 0; i < record->frames.count; i++)
+        json_array_append_new(frames, frame_json(arena, &record->frames.items[i]));
+    json_t *choices = json_array();
+    for (size_t i = 0; i < details->choices.count; i++)
+        json_array_append_new(choices, report_json_patch(arena, &details->choices.items[i]));
+    json_t *object = report_json_record(arena, record);
+    json_object_set_new(object, "frames", frames);
+    json_object_set_new(object, "choices", choices);
+    json_object_set_new(object, "later_calls", calls_json(arena, &details->calls));
     return object;
 }
 
@@ -92,9 +135,7 @@ json_t *report_json_log(Arena *arena, const Records *records) {
 }
 
 json_t *report_json_applied(Arena *arena, int64_t id, const Applied *applied) {
-    json_t *files = json_array();
-    for (size_t i = 0; i < applied->files.count; i++)
-        json_array_append_new(files, report_json_text(arena, applied->files.items[i]));
+    json_t *files = texts_json(arena, &applied->files);
     json_t *others = json_array();
     for (size_t i = 0; i < applied->others.count; i++)
         json_array_append_new(others, json_integer(applied->others.items[i]));

@@ -1,6 +1,7 @@
 /* json.h: records as a program reads them. docs/commands.md lists the fields. Each result is a new reference. */
 #pragma once
 
+#include "report/details.h"
 #include "store/apply.h"
 
 #include <jansson.h>
@@ -9,6 +10,10 @@
 json_t *report_json_text(Arena *arena, const char *text);
 
 json_t *report_json_record(Arena *arena, const Record *record);
+/* The record with its frames, choices and later calls. */
+json_t *report_json_details(Arena *arena, const Record *record, const Details *details);
+/* null if the record has none. */
+json_t *report_json_patch(Arena *arena, const Record *record);
 json_t *report_json_log(Arena *arena, const Records *records);
 json_t *report_json_applied(Arena *arena, int64_t id, const Applied *applied);
 

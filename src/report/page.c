@@ -17,6 +17,11 @@ void page_line(Buf *page, const char *format, ...) {
     free(line);
 }
 
+void page_field(Buf *page, const char *label, const char *text) {
+    if (text)
+        page_line(page, "  %-10s %s", label, text);
+}
+
 void page_block(Buf *page, const char *indent, Str text) {
     while (text.len)
         buf_format(page, "%s%s\n", indent, text_printable(page->arena, str_cut(&text, '\n')));

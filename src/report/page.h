@@ -7,6 +7,8 @@
 #include <stdio.h>
 
 void page_line(Buf *page, const char *format, ...) PRINTF_LIKE(2);
+/* A line with its label in the margin; none if `text` is NULL. */
+void page_field(Buf *page, const char *label, const char *text);
 /* Each line of `text`, after `indent`. */
 void page_block(Buf *page, const char *indent, Str text);
 /* In one write, so that the reports of several processes do not mingle. */

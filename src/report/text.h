@@ -2,8 +2,9 @@
 #pragma once
 
 #include "live/session.h"
+#include "report/details.h"
 
 /* What the user sees at a crash. */
 void report_session(Buf *page, const Session *session);
-void report_record(Buf *page, const Record *record, const char *store);
+void report_record(Buf *page, const Record *record, const Details *details, const char *store);
 void report_log(Buf *page, const Records *records);

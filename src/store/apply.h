@@ -4,8 +4,6 @@
 
 #include "store/store.h"
 
-typedef LIST(int64_t) RecordIds;
-
 typedef struct {
     Strings files;    /* those that changed; none if the source was that way already */
     RecordIds others; /* earlier heals that went in too */

@@ -1,3 +1,7 @@
 #include "store/record.h"
 
-const char *const outcome_names[OUTCOME_COUNT] = {"declined", "suggested", "healed"};
+const char *const outcome_names[OUTCOME_COUNT] = {"declined", "suggested", "healed", "held", "ended"};
+
+bool record_has_patch(const Record *record) {
+    return record->outcome == OUTCOME_SUGGESTED || record->outcome == OUTCOME_HEALED;
+}

@@ -5,7 +5,14 @@
 
 #include <stdint.h>
 
-typedef enum { OUTCOME_DECLINED, OUTCOME_SUGGESTED, OUTCOME_HEALED, OUTCOME_COUNT } Outcome;
+typedef enum {
+    OUTCOME_DECLINED,
+    OUTCOME_SUGGESTED,
+    OUTCOME_HEALED,
+    OUTCOME_HELD,  /* the program waits for a person; the record is rewritten when that is over */
+    OUTCOME_ENDED, /* it was killed while it was held */
+    OUTCOME_COUNT
+} Outcome;
 extern const char *const outcome_names[OUTCOME_COUNT];
 
 /* The texts are untrusted. `file` and `function` are NULL if no frame was the project's. */
@@ -17,6 +24,25 @@ typedef struct {
     long pid;
 } CrashSummary;
 
+/* One of the two is NULL, or both where nothing was tried. */
+typedef struct {
+    const char *source, *obstacle;
+} RegressionTest;
+
+typedef struct {
+    const char *name, *value;
+} ShownValue;
+
+/* A frame of a held program, as text. */
+typedef struct {
+    const char *file, *function, *code;
+    long line;
+    LIST(ShownValue) values;
+} ShownFrame;
+typedef LIST(ShownFrame) ShownFrames;
+
+typedef LIST(int64_t) RecordIds;
+
 typedef struct {
     int64_t id;      /* 0 until it is stored */
     int64_t seen_ms; /* when it last happened, by clock_wall_ms */
@@ -25,12 +51,22 @@ typedef struct {
     CrashSummary crash;
     const char *reason; /* why the program did not go on; NULL for a heal */
 
-    /* The rest is zeroed for OUTCOME_DECLINED, which has no patch. */
+    RegressionTest test;
+
+    /* For a crash that was held. Such a record stands for that one time, and is never merged with a repeat. */
+    const char *hold;   /* the name of its engine's socket, in the store */
+    ShownFrames frames; /* innermost first */
+    RecordIds choices;  /* the suggestions on offer, best first */
+
+    /* The rest is zeroed unless the record has a patch. */
     Patch patch;
     const char *generator, *summary;
     bool vouched;
+    bool chosen; /* a person let the program go on with it */
     Level level;
     Verdict verdict;
     bool applied; /* `darn apply` has put it into the source */
 } Record;
 typedef LIST(Record) Records;
+
+bool record_has_patch(const Record *record);

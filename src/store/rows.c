@@ -1,5 +1,7 @@
 #include "store/rows.h"
 
+#include "store/scene.h"
+
 /* AUTOINCREMENT: an id that was once printed must never come to mean another patch. */
 const char rows_schema[] =
     "CREATE TABLE records ("
@@ -9,21 +11,42 @@ const char rows_schema[] =
     "  interpreter TEXT NOT NULL, pid INTEGER, reason TEXT,"
     "  generator TEXT, summary TEXT, vouched INTEGER, level TEXT,"
     "  replay TEXT, detail TEXT, result TEXT, compared INTEGER, reached INTEGER,"
-    "  exact INTEGER, resume TEXT, rehearsal TEXT, example_input TEXT, example_old TEXT, example_new TEXT);"
+    "  exact INTEGER, resume TEXT, rehearsal TEXT, example_input TEXT, example_old TEXT, example_new TEXT,"
+    "  branches INTEGER, chosen INTEGER, hold TEXT, test TEXT, test_obstacle TEXT);"
     "CREATE TABLE files ("
     "  record INTEGER NOT NULL, file TEXT NOT NULL, old_text BLOB NOT NULL, new_text BLOB NOT NULL,"
     "  PRIMARY KEY (record, file));"
-    "CREATE TRIGGER forget_files AFTER DELETE ON records BEGIN DELETE FROM files WHERE record = old.id; END;";
+    "CREATE TABLE frames ("
+    "  record INTEGER NOT NULL, depth INTEGER NOT NULL, file TEXT NOT NULL, function TEXT NOT NULL,"
+    "  line INTEGER NOT NULL, code TEXT NOT NULL, PRIMARY KEY (record, depth));"
+    "CREATE TABLE locals ("
+    "  record INTEGER NOT NULL, depth INTEGER NOT NULL, position INTEGER NOT NULL, name TEXT NOT NULL,"
+    "  value TEXT NOT NULL, PRIMARY KEY (record, depth, position));"
+    "CREATE TABLE choices ("
+    "  record INTEGER NOT NULL, position INTEGER NOT NULL, suggestion INTEGER NOT NULL,"
+    "  PRIMARY KEY (record, position));"
+    "CREATE TABLE events ("
+    "  id INTEGER PRIMARY KEY, run TEXT NOT NULL, pid INTEGER NOT NULL, seen_ms INTEGER NOT NULL,"
+    "  site TEXT NOT NULL, route TEXT NOT NULL, healed INTEGER NOT NULL, record INTEGER NOT NULL);"
+    "CREATE INDEX events_of_run ON events (run);"
+    "CREATE TRIGGER forget_parts AFTER DELETE ON records BEGIN"
+    "  DELETE FROM files WHERE record = old.id; DELETE FROM frames WHERE record = old.id;"
+    "  DELETE FROM locals WHERE record = old.id; DELETE FROM choices WHERE record = old.id;"
+    "  UPDATE events SET site = '', route = '' WHERE record = old.id; END;";
 
 static const char write_record_sql[] =
     "INSERT OR REPLACE INTO records VALUES ("
     "  (SELECT id FROM records WHERE identity = :identity), :identity, :seen_ms, :choice,"
-    "  1 + coalesce((SELECT times FROM records WHERE identity = :identity), 0), :outcome, 0,"
+    "  1 + coalesce((SELECT times FROM records WHERE identity = :identity AND hold IS NULL), 0),"
+    "  :outcome, :applied,"
     "  :type, :message, :file, :function, :line, :interpreter, :pid, :reason,"
     "  :generator, :summary, :vouched, :level, :replay, :detail, :result, :compared, :reached,"
-    "  :exact, :resume, :rehearsal, :example_input, :example_old, :example_new)";
+    "  :exact, :resume, :rehearsal, :example_input, :example_old, :example_new,"
+    "  :branches, :chosen, :hold, :test, :test_obstacle)";
 
 static Str identity_of(Arena *arena, const Record *record) {
+    if (record->hold)
+        return str_from(record->hold);
     const CrashSummary *crash = &record->crash;
     Buf identity = {.arena = arena};
     buf_format(&identity, "%s %s %s:%ld\n", outcome_names[record->outcome], crash->type, crash->file ? crash->file : "",
@@ -48,6 +71,7 @@ static void bind_verdict(const Query *query, const Verdict *verdict) {
     query_bind_text(query, ":result", verdict->result);
     query_bind_number(query, ":compared", verdict->compared);
     query_bind_number(query, ":reached", verdict->reached);
+    query_bind_number(query, ":branches", verdict->branches);
     query_bind_number(query, ":exact", verdict->exact);
     query_bind_text(query, ":resume", verdict->resume);
     query_bind_text(query, ":rehearsal", check_names[verdict->rehearsal]);
@@ -81,11 +105,17 @@ void rows_write(Arena *arena, Database *database, Record *record, size_t choice)
     query_bind_text(&query, ":summary", record->summary);
     query_bind_number(&query, ":vouched", record->vouched);
     query_bind_text(&query, ":level", level_names[record->level]);
+    query_bind_number(&query, ":chosen", record->chosen);
+    query_bind_number(&query, ":applied", record->applied);
+    query_bind_text(&query, ":hold", record->hold);
+    query_bind_text(&query, ":test", record->test.source);
+    query_bind_text(&query, ":test_obstacle", record->test.obstacle);
     bind_crash(&query, &record->crash);
     bind_verdict(&query, &record->verdict);
     query_run(&query);
     record->id = database_number(database, "SELECT last_insert_rowid()");
     write_files(arena, database, record);
+    scene_write(database, record);
 }
 
 /* The position of a column's text among `names`. The first name is the default. */
@@ -121,6 +151,7 @@ static Verdict read_verdict(Arena *arena, const Query *row) {
         .result = query_text(arena, row, "result"),
         .compared = query_number(row, "compared"),
         .reached = query_number(row, "reached"),
+        .branches = query_number(row, "branches"),
         .counterexample = read_counterexample(arena, row),
         .exact = query_number(row, "exact") != 0,
         .resume = query_text(arena, row, "resume"),
@@ -136,6 +167,9 @@ Record rows_read(Arena *arena, const Query *row) {
         .outcome = (Outcome)read_choice(arena, row, "outcome", outcome_names, OUTCOME_COUNT),
         .crash = read_crash(arena, row),
         .reason = query_text(arena, row, "reason"),
+        .test = {query_text(arena, row, "test"), query_text(arena, row, "test_obstacle")},
+        .hold = query_text(arena, row, "hold"),
+        .chosen = query_number(row, "chosen") != 0,
         .generator = query_bytes(arena, row, "generator").data,
         .summary = query_bytes(arena, row, "summary").data,
         .vouched = query_number(row, "vouched") != 0,

@@ -3,7 +3,10 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "store/calls.h"
 #include "store/rows.h"
+#include "store/scene.h"
+#include "store/state.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,11 +15,6 @@
 #include <unistd.h>
 
 enum { APPLICATION_ID = 0x6461726E /* "darn" */, KEEP_DAYS = 90, KEEP_MIB = 64 };
-
-struct Store {
-    Arena *arena;
-    Database database;
-};
 
 static const char *database_path(Arena *arena, const char *folder) {
     return path_join(arena, folder, "store.sqlite");
@@ -79,6 +77,7 @@ bool store_open(Arena *arena, const char *folder, Store **out, Error *err) {
         return false;
     Store *store = ARENA_NEW(arena, Store, 1);
     store->arena = arena;
+    store->folder = folder;
     database_open(&store->database, database_path(arena, folder));
     database_run(&store->database, "PRAGMA secure_delete = ON");
     if (is_blank(&store->database))
@@ -94,6 +93,10 @@ bool store_open(Arena *arena, const char *folder, Store **out, Error *err) {
 void store_close(Store *store) {
     if (store)
         database_close(&store->database);
+}
+
+const char *store_folder(const Store *store) {
+    return store->folder;
 }
 
 bool store_verify(Store *store, Error *err) {
@@ -126,21 +129,26 @@ static int64_t bytes_used(Database *database) {
 }
 
 static bool drop_oldest(Database *database) {
-    database_run(database, "DELETE FROM records WHERE id = (SELECT id FROM records"
-                           " WHERE seen_ms < (SELECT max(seen_ms) FROM records) ORDER BY applied, seen_ms LIMIT 1)");
+    database_run(database, "DELETE FROM records WHERE id = (SELECT id FROM records WHERE outcome != 'held'"
+                           " AND seen_ms < (SELECT max(seen_ms) FROM records) ORDER BY applied, seen_ms LIMIT 1)");
     return database_number(database, "SELECT changes()") > 0;
 }
 
 bool store_prune(Store *store, Retention retention, Error *err) {
     Database *database = &store->database;
     database_run(database, "BEGIN IMMEDIATE");
-    Query query = query_start(database, "DELETE FROM records WHERE seen_ms < :oldest AND NOT applied");
+    Query query =
+        query_start(database, "DELETE FROM records WHERE seen_ms < :oldest AND NOT applied AND outcome != 'held'");
+    query_bind_number(&query, ":oldest", retention.oldest_ms);
+    query_run(&query);
+    query = query_start(database, "DELETE FROM events WHERE seen_ms < :oldest");
     query_bind_number(&query, ":oldest", retention.oldest_ms);
     query_run(&query);
     while (bytes_used(database) > retention.max_bytes)
         if (!drop_oldest(database))
             break;
     database_run(database, "COMMIT");
+    calls_sweep(store);
     return database_check(database, err);
 }
 
@@ -160,6 +168,7 @@ bool store_get(Store *store, int64_t id, Record *out, Error *err) {
     if (query_next(&query)) {
         *out = rows_read(store->arena, &query);
         out->patch = rows_read_patch(store->arena, &store->database, id);
+        scene_read(store->arena, &store->database, out);
     }
     query_end(&query);
     return database_check(&store->database, err);
@@ -183,9 +192,27 @@ bool store_set_applied(Store *store, int64_t id, bool applied, Error *err) {
     return database_check(&store->database, err);
 }
 
+bool store_count_repeat(Store *store, int64_t id, Error *err) {
+    Query query = query_start(&store->database, "UPDATE records SET times = times + 1, seen_ms = :now WHERE id = :id");
+    query_bind_number(&query, ":id", id);
+    query_bind_number(&query, ":now", clock_wall_ms());
+    query_run(&query);
+    return database_check(&store->database, err);
+}
+
+bool store_end_hold(Store *store, int64_t id, const char *reason, Error *err) {
+    Query query = query_start(&store->database, "UPDATE records SET outcome = 'ended', reason = :reason"
+                                                " WHERE id = :id AND outcome = 'held'");
+    query_bind_number(&query, ":id", id);
+    query_bind_text(&query, ":reason", reason);
+    query_run(&query);
+    return database_check(&store->database, err);
+}
+
 bool store_forget(Store *store, int64_t id, Error *err) {
     Query query = query_start(&store->database, "DELETE FROM records WHERE id = :id");
     query_bind_number(&query, ":id", id);
     query_run(&query);
+    calls_sweep(store);
     return database_check(&store->database, err);
 }

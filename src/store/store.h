@@ -13,6 +13,7 @@ bool store_exists(Arena *arena, const char *folder);
 /* Makes the folder and the store if need be. Close it before the arena is released. */
 bool store_open(Arena *arena, const char *folder, Store **out, Error *err);
 void store_close(Store *store);
+const char *store_folder(const Store *store);
 /* Reads the whole store, looking for damage. */
 bool store_verify(Store *store, Error *err);
 
@@ -20,13 +21,13 @@ bool store_verify(Store *store, Error *err);
 bool store_add(Store *store, Records *records, Error *err);
 
 typedef struct {
-    int64_t oldest_ms; /* records last seen before this go, unless they are applied */
+    int64_t oldest_ms; /* records last seen before this go, unless they are applied or held */
     int64_t max_bytes; /* then the oldest go until the rest fit; those of the latest crash always stay */
 } Retention;
 Retention store_usual_retention(void);
 bool store_prune(Store *store, Retention retention, Error *err);
 
-/* Newest first, without their patches. */
+/* Newest first, without their patches, frames and choices. */
 bool store_list(Store *store, Records *out, Error *err);
 /* out->id is 0 if there is no such record. */
 bool store_get(Store *store, int64_t id, Record *out, Error *err);
@@ -34,4 +35,7 @@ bool store_get(Store *store, int64_t id, Record *out, Error *err);
 bool store_find_basis(Store *store, const FilePatch *part, int64_t *out, Error *err);
 
 bool store_set_applied(Store *store, int64_t id, bool applied, Error *err);
+bool store_count_repeat(Store *store, int64_t id, Error *err);
+/* Marks a record as ended, if it is still held. */
+bool store_end_hold(Store *store, int64_t id, const char *reason, Error *err);
 bool store_forget(Store *store, int64_t id, Error *err);

@@ -91,6 +91,8 @@ def serve(settings, judge=lambda files: GOOD, refuse=False, prelude="", **crash)
             files = message["candidate"]["files"]
             objection = {"exact": False, "resume": "another thread ran"} if refuse else {}
             peer.send("verdicts", verdicts=[{**judge(files), **objection}])
+        elif message["type"] == "write_test":
+            peer.send("test", obstacle="this peer writes none")
         else:
             peer.send("committed")
             return files, peer.finish()
@@ -125,6 +127,13 @@ def test_run_is_unseen():
         ("run --patch=job.py -- true", 125, "left alone"),
         ("run -- ./job.py", 126, "Permission denied"),
         ("run -- no-such-program", 127, "cannot run 'no-such-program'"),
+        ("run --wait=soon -- true", 125, "--wait=forever"),
+        ("run --healed-status=256 -- true", 125, "from 0 to 255"),
+        ("run --max-heals=-1 -- true", 125, "not a whole number"),
+        ("run --healed-status=3 -- no-such-program", 127, "cannot run 'no-such-program'"),
+        ("resume", 1, "no program is held"),
+        ("resume --choice=0", 2, "from 1 to"),
+        ("resume --crash --choice=1", 2, "cannot go with"),
         ("aply", 2, "did you mean 'apply'?"),
         ("show x", 2, "not a record's ID"),
         ("log 1", 2, "unexpected argument"),
@@ -241,7 +250,7 @@ def test_patches_that_disagree_are_only_suggested():
 
 def test_the_patch_file_merges_every_process_against_the_original():
     Path("out.diff").write_text(diff_of("stale\n", "patch\n"))
-    settings = settings_for("--patch=out.diff", "--confidence=any")
+    settings = settings_for("--patch=out.diff", "--confidence=any", "--max-repeats=4")
     assert not Path("out.diff").exists()
     crashes = [("row['tax']", "row.get('tax', 0)"), ("row['name']", "row.get('name', \"\")")]
     with ThreadPoolExecutor(8) as pool:

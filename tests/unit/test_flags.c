@@ -23,7 +23,11 @@ TEST(flags_become_settings) {
     static const struct {
         const char *line, *want;
     } rows[] = {
-        {"", "budget_ms=30000\nseed=0\ngenerator=given\ngenerator=templates\nconfidence=sure\non_crash=heal\n"},
+        {"", "budget_ms=30000\nfuzz_ms=0\nseed=0\ngenerator=given\ngenerator=templates\nconfidence=sure\n"},
+        {"", "on_crash=heal\nwait_ms=0\nmax_heals=100\nmax_repeats=3\nmax_searches=1\n"},
+        {"--on-crash=hold --wait=2m", "on_crash=hold\nwait_ms=120000\n"},
+        {"--wait=forever --max-heals=0", "wait_ms=-1\nmax_heals=0\n"},
+        {"--healed-status=0", "healed_status=0\n"},
         {"--budget=1.5m", "budget_ms=90000\n"},
         {"--budget 250ms", "budget_ms=250\n"},
         {"--budget=2", "budget_ms=2000\n"},
@@ -51,6 +55,8 @@ TEST(mistakes_are_named) {
         {"--patch=no/folder/x", "No such file"},
         {"--budget=soon", "not a time"},
         {"--budget=0s", "not between"},
+        {"--max-repeats=0", "from 1 to"},
+        {"--accept", "unknown flag '--accept' for 'darn run'"},
         {"--seed=-1", "not a whole number"},
         {"--generators=template", "did you mean 'templates'?"},
         {"--confidence=high", "not one of any, likely, sure"},

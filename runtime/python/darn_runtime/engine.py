@@ -12,6 +12,7 @@ from . import forks, native, settings
 _VERSION = 1
 _INJECTED = (b"PYTHONPATH", b"_DARN_RUN")
 _PARTING_SECONDS = 15.0
+_LONGEST_SLEEP_SECONDS = 7 * 24 * 3600.0  # in milliseconds it must fit a C int
 
 
 class Engine:
@@ -38,6 +39,16 @@ class Engine:
         if request.get("v") != _VERSION:
             raise forks.Obstacle("the engine is from another release of darn")
         return request
+
+    def wait_for_person(self) -> dict[str, Any]:
+        """The next request, however long it takes. The engine keeps the time."""
+        while True:
+            deadline = time.monotonic() + _LONGEST_SLEEP_SECONDS
+            try:
+                return self.receive(deadline)
+            except forks.Obstacle:
+                if time.monotonic() < deadline - 1:  # the sleep is rounded down
+                    raise
 
     def wait_for_report(self) -> None:
         self._channel.receive_bytes(time.monotonic() + _PARTING_SECONDS)

@@ -3,19 +3,38 @@
 from __future__ import annotations
 
 import _thread
+import ast
 import os
 import sys
 import time
 from types import FrameType, TracebackType
 from typing import Any
 
-from . import compare, evidence, flow, forks, lookahead, native, replay, settings, versions
+from . import (
+    compare,
+    dispatch,
+    evidence,
+    farewell,
+    flow,
+    forks,
+    lookahead,
+    native,
+    probes,
+    regression,
+    replay,
+    settings,
+    tally,
+    versions,
+)
 from .crash import Crash
 from .engine import Engine
+from .holding import Snapshot
 from .judge import Judged, judge_batch
 
 # How long past its own budget the engine may take, to write its report.
 _GRACE_SECONDS = 10.0
+# How long it may take to keep a heal, with other engines at the store too.
+_KEEPING_SECONDS = 30.0
 
 _locks: dict[int, Any] = {}  # by process: a forked worker must not inherit one that is held
 
@@ -49,25 +68,35 @@ def _catch_up(crash: Crash) -> Judged | None:
 def _consult_engine(crash: Crash) -> forks.Order:
     engine = Engine()
     try:
-        engine.send("crash", **evidence.describe(crash))
-        return _Conversation(crash, engine).run()
+        description = evidence.describe(crash)
+        engine.send("crash", **description)
+        return _Conversation(crash, engine, description["frames"]).run()
     finally:
         engine.close()
 
 
 class _Conversation:
-    def __init__(self, crash: Crash, engine: Engine) -> None:
-        self.crash, self.engine = crash, engine
+    def __init__(self, crash: Crash, engine: Engine, frames: list[dict[str, Any]]) -> None:
+        self.crash, self.engine, self.frames = crash, engine, frames
         self.confirmed: Judged | None = None
+        self.snapshot: Snapshot | None = None  # once the program is held
 
     def run(self) -> forks.Order:
         deadline = time.monotonic() + settings.BUDGET_SECONDS
         while True:
-            request = self.engine.receive(max(deadline, time.monotonic()) + _GRACE_SECONDS)
+            if self.snapshot:
+                request = self.engine.wait_for_person()
+            else:
+                request = self.engine.receive(max(deadline, time.monotonic()) + _GRACE_SECONDS)
             if request["type"] == "judge":
                 self._judge(request["candidates"], time.monotonic() + request["deadline_ms"] / 1000)
             elif request["type"] == "confirm":
                 self._confirm(request["candidate"])
+            elif request["type"] == "write_test":
+                self.engine.send("test", **regression.write(self.crash, _files(request["candidate"])))
+            elif request["type"] == "hold":
+                self.snapshot = Snapshot()
+                self.engine.send("sources", files=self.snapshot.files())
             elif request["type"] == "commit":
                 return self._commit()
             else:
@@ -81,22 +110,49 @@ class _Conversation:
 
     def _confirm(self, candidate: dict[str, Any]) -> None:
         """Only a patch that is about to be taken is compared at length."""
-        if len(sys._current_frames()) > 1:
+        if self.snapshot or len(sys._current_frames()) > 1:
             self.crash.forget_findings()
-        self.confirmed = Judged(self.crash, _files(candidate), time.monotonic() + _GRACE_SECONDS, compare.THOROUGH)
-        self.engine.send("verdicts", verdicts=[self.confirmed.verdict])
+        self.confirmed = None
+        try:
+            self.confirmed = self._judge_thoroughly(_files(candidate))
+            verdict = self.confirmed.verdict
+        except Exception as fault:  # whatever a person has written, the program must still be there afterwards
+            if native.is_sandboxed() or dispatch.is_from_program(fault):
+                raise
+            verdict = {"exact": False, "resume": forks.describe(fault)}
+        self.engine.send("verdicts", verdicts=[verdict])
+
+    def _judge_thoroughly(self, files: dict[str, bytes]) -> Judged:
+        """The patch gets its probes here, so that what is checked is just what will run."""
+        if self.snapshot:
+            for name in files:
+                self.snapshot.stand_in_for(name)
+        with probes.planting():
+            return Judged(self.crash, files, time.monotonic() + _GRACE_SECONDS, compare.THOROUGH)
 
     def _commit(self) -> forks.Order:
         judged = self.confirmed
         if not (judged and judged.patch and judged.plan and judged.is_exact):
             raise forks.Obstacle("the engine asked for a patch that was not confirmed")
+        later_calls = tally.Tally(judged.patch, judged.plan, self._failing_expression())
         order = judged.patch.carry_out(judged.plan)
         try:  # the patch is in by now, so the program goes on even if the engine has gone
             self.engine.send("committed")
+            kept = self.engine.receive(time.monotonic() + _KEEPING_SECONDS)
+            if kept["calls"]:
+                later_calls.start(kept["calls"])
+                farewell.arrange(with_summary=kept["summary"])
             self.engine.wait_for_report()
         except forks.Obstacle as obstacle:
             os.write(2, f"darn: the program was healed, but its patch was not kept: {obstacle}\n".encode())
         return order
+
+    def _failing_expression(self) -> ast.expr | None:
+        running = self.crash.stack[0].running
+        if running is None:
+            return None
+        version = versions.current[running.routine.version.path]
+        return tally.failing_expression(version, self.frames[0]["start"], self.frames[0]["end"])
 
 
 def _files(candidate: dict[str, Any]) -> dict[str, bytes]:

@@ -14,6 +14,7 @@ def _value(key: str, default: str = "") -> str:
 TEXT = _value("text")
 ENGINE = _value("engine")
 ROOT = _value("root")
+RUN = _value("run")
 BUDGET_SECONDS = int(_value("budget_ms", "30000")) / 1000
 HEAL_FUTURES = _value("heal_futures") == "1"
 REPAIR_RAISES = _value("repair_raises") == "1"

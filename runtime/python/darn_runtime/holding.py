@@ -1,0 +1,40 @@
+"""The source as the program is running it, kept while a person edits the files on disk."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+from types import ModuleType
+
+from . import native, settings, versions
+
+_MOST_BYTES = 24 << 20  # so that all the texts fit in one message
+
+
+class Snapshot:
+    def __init__(self) -> None:
+        self._texts = {path: version.text for path, version in versions.current.items()}
+        room = _MOST_BYTES
+        for path in sorted(_imported_paths() - set(self._texts)):
+            with contextlib.suppress(OSError), open(path, "rb") as source:
+                text = source.read(room + 1)
+                if len(text) <= room:
+                    self._texts[path] = text
+                    room -= len(text)
+
+    def files(self) -> dict[str, str]:
+        return {os.path.relpath(path, settings.ROOT): text.decode("latin-1") for path, text in self._texts.items()}
+
+    def stand_in_for(self, name: str) -> None:
+        """Makes the kept text the file's current version, which would otherwise be read from the edited file."""
+        path = os.path.realpath(os.path.join(settings.ROOT, name))
+        if path in self._texts and path not in versions.current:
+            versions.current[path] = versions.Version(path, path, self._texts[path])
+
+
+def _imported_paths() -> set[str]:
+    files = [vars(module).get("__file__") for module in list(sys.modules.values()) if type(module) is ModuleType]
+    sources = [file for file in files if type(file) is str and file.endswith(".py")]
+    nothing = compile("", "", "exec")
+    return {path for path in (native.own_path(nothing.replace(co_filename=file)) for file in sources) if path}

@@ -1,0 +1,101 @@
+#include "live/door.h"
+
+#include "base/clock.h"
+#include "base/path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+enum { BACKLOG = 16 };
+
+typedef enum { AS_LISTENER, AS_CALLER } Role;
+
+const char *door_new_name(Arena *arena) {
+    return str_format(arena, "held-%ld-%" PRId64, (long)getpid(), clock_wall_ms());
+}
+
+static bool attach(int fd, const struct sockaddr_un *address, Role role) {
+    if (role == AS_CALLER)
+        return connect(fd, (const struct sockaddr *)address, sizeof *address) == 0;
+    return bind(fd, (const struct sockaddr *)address, sizeof *address) == 0 && listen(fd, BACKLOG) == 0;
+}
+
+/* -1, with errno set, on failure. An address holds only 108 bytes, so the folder is named by a descriptor. */
+static int open_socket(const char *folder, const char *name, Role role) {
+    int folder_fd = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (folder_fd < 0)
+        return -1;
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d/%s", folder_fd, name);
+    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    bool ok = fd >= 0 && attach(fd, &address, role);
+    int failure = errno;
+    close(folder_fd);
+    if (!ok && fd >= 0)
+        close(fd);
+    errno = failure;
+    return ok ? fd : -1;
+}
+
+int door_open(Arena *arena, const char *folder, const char *name, Error *err) {
+    int listener = open_socket(folder, name, AS_LISTENER);
+    int failure = errno;
+    if (listener < 0)
+        error_record(err, failure, "cannot make the socket '%s'", path_join(arena, folder, name));
+    return listener;
+}
+
+void door_close(Arena *arena, const char *folder, const char *name, int listener) {
+    unlink(path_join(arena, folder, name));
+    close(listener);
+}
+
+int door_knock(Arena *arena, const char *folder, const char *name, Error *err) {
+    int connection = open_socket(folder, name, AS_CALLER);
+    int failure = errno;
+    if (connection >= 0)
+        return connection;
+    error_record(err, failure, "cannot reach the held program through '%s'", path_join(arena, folder, name));
+    if (failure == EACCES)
+        error_advise(err, "only the user who runs a program may resume it");
+    return -1;
+}
+
+bool door_check_peer(int connection, Error *err) {
+    struct ucred peer;
+    socklen_t size = sizeof peer;
+    if (getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0)
+        return error_errno(err, errno, "cannot tell who is at the other end");
+    if (peer.uid != geteuid())
+        return error_set(err, "only the user who runs a program may resume it (users %u and %u differ)", peer.uid,
+                         geteuid());
+    return true;
+}
+
+static bool is_abandoned(const char *folder, const char *name) {
+    int connection = open_socket(folder, name, AS_CALLER);
+    if (connection < 0)
+        return errno == ECONNREFUSED || errno == ENOENT;
+    close(connection);
+    return false;
+}
+
+bool door_sweep(Arena *arena, Store *store, Error *err) {
+    Records records;
+    if (!store_list(store, &records, err))
+        return false;
+    for (size_t i = 0; i < records.count; i++) {
+        const Record *record = &records.items[i];
+        if (record->outcome != OUTCOME_HELD || !record->hold || !is_abandoned(store_folder(store), record->hold))
+            continue;
+        if (!store_end_hold(store, record->id, "darn's engine was killed, alone or with the program", err))
+            return false;
+        unlink(path_join(arena, store_folder(store), path_base(record->hold)));
+    }
+    return true;
+}

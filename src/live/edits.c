@@ -1,0 +1,52 @@
+#include "live/edits.h"
+
+#include "source/merge.h"
+
+#include <string.h>
+
+static bool is_patched(const Project *project, const char *file) {
+    for (size_t i = 0; i < project->patched.count; i++)
+        if (strcmp(project->patched.items[i].file, file) == 0)
+            return true;
+    return false;
+}
+
+HeldFiles edits_remember(Arena *arena, const Project *project, const SourceTexts *running) {
+    HeldFiles files = {0};
+    for (size_t i = 0; i < running->count; i++) {
+        HeldFile held = {running->items[i].file, running->items[i].text, running->items[i].text};
+        Error ignored;
+        if (!is_patched(project, held.file) || project_read_disk(arena, project, held.file, &held.on_disk, &ignored))
+            LIST_PUSH(arena, &files, held);
+    }
+    return files;
+}
+
+static bool collect_file(Arena *arena, const Project *project, const HeldFile *held, Edited *out, Error *err) {
+    Str now;
+    if (!project_read_disk(arena, project, held->file, &now, err))
+        return false;
+    if (str_equal(now, held->on_disk))
+        return true;
+    if (!project_may_patch(arena, project, held->file, err))
+        return error_wrap(err, "a file was edited that may not be patched");
+    Str wanted = now;
+    Error conflict;
+    if (!merge_texts(arena, held->on_disk, held->running, now, &wanted, &conflict)) {
+        wanted = now;
+        LIST_PUSH(arena, &out->notes,
+                  str_format(arena, "the edit overlaps an earlier heal, so %s runs just as it is on disk", held->file));
+    }
+    patch_add_change(arena, &out->on_disk, held->file, held->on_disk, now);
+    patch_add_change(arena, &out->on_running, held->file, held->running, wanted);
+    out->is_all_on_disk = out->is_all_on_disk && str_equal(wanted, now);
+    return true;
+}
+
+bool edits_collect(Arena *arena, const Project *project, const HeldFiles *files, Edited *out, Error *err) {
+    *out = (Edited){.is_all_on_disk = true};
+    for (size_t i = 0; i < files->count; i++)
+        if (!collect_file(arena, project, &files->items[i], out, err))
+            return false;
+    return out->on_running.count ? true : error_set(err, "no file that the program is running has been edited");
+}

@@ -1,0 +1,24 @@
+/* edits.h: what a person has done to the source while a program was held, as a patch on what it is running. */
+#pragma once
+
+#include "source/patch.h"
+#include "source/project.h"
+
+typedef struct {
+    const char *file;
+    Str running;
+    Str on_disk; /* when the hold began; it differs from `running` by the run's earlier heals */
+} HeldFile;
+typedef LIST(HeldFile) HeldFiles;
+
+HeldFiles edits_remember(Arena *arena, const Project *project, const SourceTexts *running);
+
+typedef struct {
+    Patch on_running;    /* earlier heals stay, unless the edit changes their lines */
+    Patch on_disk;       /* the edit itself */
+    bool is_all_on_disk; /* the files now hold just what the program would run */
+    Strings notes;
+} Edited;
+
+/* Fails if nothing was edited, or if something was that may not be patched. */
+bool edits_collect(Arena *arena, const Project *project, const HeldFiles *files, Edited *out, Error *err);

@@ -1,0 +1,21 @@
+/* supervisor.h: for --healed-status, `darn run` stays behind as the program's parent. Only a parent sees every way in
+ * which a program of any language can end. */
+#pragma once
+
+#include "live/settings.h"
+
+typedef struct {
+    bool is_program; /* this is the child, which is to exec; the rest is for the parent */
+    int wait_status;
+    bool was_healed;
+} Supervised;
+
+/* Forks, and returns in both processes: in the parent when the child has ended. Signals that other processes send to
+ * the parent meanwhile are passed on, and the child is killed if the parent is. */
+bool supervisor_run(Supervised *out, Error *err);
+
+/* Ends this process by the signal that ended the program, or else gives the status that it is to exit with. */
+int supervisor_finish(const Settings *settings, const Supervised *supervised);
+
+/* From an engine. This reaches the supervisor even where the store cannot be written. */
+void supervisor_tell_heal(const Settings *settings);

@@ -1,0 +1,7 @@
+/* summary.h: the last word of a run that was healed. */
+#pragma once
+
+#include "live/summary.h"
+
+/* Nothing, if there was no heal. `store` is the --store that a suggested command needs, or NULL. */
+void report_summary(Buf *page, const Summary *summary, const char *store);

@@ -1,0 +1,66 @@
+#include "store/events.h"
+
+#include "base/clock.h"
+#include "store/state.h"
+
+static Query query_about(Store *store, const char *sql, const Event *event) {
+    Query query = query_start(&store->database, sql);
+    query_bind_number(&query, ":id", event->id);
+    query_bind_text(&query, ":run", event->run);
+    query_bind_number(&query, ":pid", event->pid);
+    query_bind_number(&query, ":now", clock_wall_ms());
+    query_bind_text(&query, ":site", event->site);
+    query_bind_text(&query, ":route", event->route);
+    return query;
+}
+
+bool events_history(Store *store, const Event *event, History *out, Error *err) {
+    static const char sql[] = "SELECT sum(healed) AS heals, sum(healed AND pid = :pid AND site = :site) AS repeats,"
+                              "  sum(NOT healed AND route = :route) AS declines,"
+                              "  max(CASE WHEN NOT healed AND route = :route THEN record END) AS decline_record"
+                              " FROM events WHERE run = :run";
+    *out = (History){0};
+    Query query = query_about(store, sql, event);
+    if (query_next(&query)) {
+        out->heals = query_number(&query, "heals");
+        out->repeats = query_number(&query, "repeats");
+        out->declines = query_number(&query, "declines");
+        out->decline_record = query_number(&query, "decline_record");
+    }
+    query_end(&query);
+    return database_check(&store->database, err);
+}
+
+bool events_claim_heal(Store *store, Event *event, long most, Error *err) {
+    static const char sql[] = "INSERT INTO events SELECT NULL, :run, :pid, :now, :site, :route, 1, 0"
+                              " WHERE (SELECT count(*) FROM events WHERE run = :run AND healed) < :most";
+    database_run(&store->database, "BEGIN IMMEDIATE");
+    Query query = query_about(store, sql, event);
+    query_bind_number(&query, ":most", most);
+    query_run(&query);
+    event->id = database_number(&store->database, "SELECT last_insert_rowid() WHERE changes() > 0");
+    database_run(&store->database, "COMMIT");
+    return database_check(&store->database, err);
+}
+
+bool events_settle(Store *store, Event *event, const Record *record, Error *err) {
+    static const char sql[] =
+        "INSERT OR REPLACE INTO events VALUES (nullif(:id, 0), :run, :pid, :now, :site, :route, :healed, :record)";
+    Query query = query_about(store, sql, event);
+    query_bind_number(&query, ":healed", record->outcome == OUTCOME_HEALED);
+    query_bind_number(&query, ":record", record->id);
+    query_run(&query);
+    event->id = database_number(&store->database, "SELECT last_insert_rowid()");
+    return database_check(&store->database, err);
+}
+
+bool events_heals(Store *store, const char *run, long pid, Heals *out, Error *err) {
+    static const char sql[] = "SELECT record, count(*) AS times FROM events"
+                              " WHERE run = :run AND healed AND :pid IN (0, pid) GROUP BY record ORDER BY min(id)";
+    *out = (Heals){0};
+    Query query = query_about(store, sql, &(Event){.run = run, .pid = pid});
+    while (query_next(&query))
+        LIST_PUSH(store->arena, out, (Heal){query_number(&query, "record"), query_number(&query, "times")});
+    query_end(&query);
+    return database_check(&store->database, err);
+}

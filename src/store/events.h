@@ -1,0 +1,36 @@
+/* events.h: what has happened in each run, one event a crash. It is how the processes of a run share its limits. */
+#pragma once
+
+#include "store/store.h"
+
+typedef struct {
+    int64_t id; /* 0 until it is stored */
+    const char *run;
+    long pid;
+    const char *site;  /* what failed; it outlasts a patch that moves the lines */
+    const char *route; /* the site, and the lines by which it was reached */
+} Event;
+
+/* What came before an event in its run. */
+typedef struct {
+    long heals;             /* in all processes */
+    long repeats;           /* heals of the same site in the same process */
+    long declines;          /* of the same route, in all processes */
+    int64_t decline_record; /* of the last of those */
+} History;
+
+bool events_history(Store *store, const Event *event, History *out, Error *err);
+/* Stores the event as a heal, unless the run has had `most`; then its id stays 0. Two processes cannot both have
+ * the last. */
+bool events_claim_heal(Store *store, Event *event, long most, Error *err);
+/* Stores how the event ended. */
+bool events_settle(Store *store, Event *event, const Record *record, Error *err);
+
+typedef struct {
+    int64_t record; /* it may have been forgotten since */
+    long times;
+} Heal;
+typedef LIST(Heal) Heals;
+
+/* The heals of one process, or of all if `pid` is 0, oldest first. */
+bool events_heals(Store *store, const char *run, long pid, Heals *out, Error *err);
