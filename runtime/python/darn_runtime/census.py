@@ -19,11 +19,13 @@ _CODE_ATTRIBUTES = {GeneratorType: "gi_code", CoroutineType: "cr_code", AsyncGen
 
 def _live_objects() -> list[Any]:
     is_frozen = gc.get_freeze_count() > _FROZEN_BY_THE_PROGRAM
-    if is_frozen:
-        gc.unfreeze()
-    found = native.of_types(gc.get_objects(), (FunctionType, *_FRAME_ATTRIBUTES))
-    if is_frozen:
-        gc.freeze()
+    found: list[Any] = []
+    gc.freeze()  # joins every generation into one ring
+    try:
+        native.find_in_ring(found, (FunctionType, *_FRAME_ATTRIBUTES))
+    finally:
+        if not is_frozen:
+            gc.unfreeze()
     return found
 
 

@@ -28,7 +28,7 @@ _NAME_LOADS = {"LOAD_GLOBAL", "LOAD_NAME", "LOAD_LOCAL"}
 _ATTRIBUTE_LOADS = {"LOAD_ATTR", "LOAD_METHOD"}
 _ITEM_STORES = {"STORE_SUBSCR": 2, "DELETE_SUBSCR": 2, "STORE_SLICE": 3}
 # In the rest of the standard library, a test-and-set fills a cache.
-_CONTAINER_MODULES = {"collections", "collections.abc", "_collections_abc", "queue", "threading", "configparser"}
+_CONTAINER_MODULES = {"collections", "collections.abc", "_collections_abc", "os", "queue", "threading", "configparser"}
 _CALL_DEPTH = 4
 _STANDARD_LIBRARY = os.path.dirname(os.__file__)
 

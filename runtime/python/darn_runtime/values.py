@@ -7,7 +7,7 @@ import contextlib
 import re
 import sys
 from types import BuiltinFunctionType, CodeType, FrameType, FunctionType, MemberDescriptorType, MethodType, ModuleType
-from typing import Any
+from typing import Any, Iterator
 
 _LONGEST_TEXT = 200
 _ADDRESS = re.compile(r"\b0x[0-9a-f]{6,}")
@@ -23,6 +23,7 @@ _KINDS: list[tuple[type | tuple[type, ...], str]] = [
     ((set, frozenset), "set"),
     (dict, "dict"),
 ]
+_BRACKETS = {list: "[]", tuple: "()", set: "{}", dict: "{}"}
 ATOMS = (type(None), bool, int, str, bytes)
 _BY_NAME = (type, ModuleType, FunctionType, BuiltinFunctionType, MethodType, CodeType, FrameType)
 
@@ -37,14 +38,32 @@ def clipped(text: str) -> str:
 
 
 def show(value: Any) -> str:
+    text = ""
+    for piece in _spelling(value):
+        text += piece
+        if len(text) > _LONGEST_TEXT:
+            break
+    return clipped(text)
+
+
+def _spelling(value: Any) -> Iterator[str]:
+    """The value's repr in pieces, so that a large or endless one need not be made whole."""
+    kind = type(value)
+    if kind in _BRACKETS and value:
+        yield _BRACKETS[kind][0]
+        for index, item in enumerate(value):
+            yield ", " if index else ""
+            yield from _spelling(item)
+            if kind is dict:
+                yield ": "
+                yield from _spelling(value[item])
+        yield ",)" if kind is tuple and len(value) == 1 else _BRACKETS[kind][1]
+        return
     try:
-        if type(value) in (list, tuple, str, bytes):
-            value = value[:_LONGEST_TEXT]
-        elif type(value) in (dict, set) and len(value) > _LONGEST_TEXT:
-            return f"<{type(value).__name__} of {len(value)}>"
-        return clipped(repr(value))
+        text = repr(value[:_LONGEST_TEXT] if kind in (str, bytes) else value)
     except Exception:
-        return f"<{type(value).__name__}>"
+        text = f"<{kind.__name__}>"
+    yield text
 
 
 def message_of(error: BaseException) -> str:

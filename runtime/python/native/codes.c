@@ -5,22 +5,36 @@
 
 #include <string.h>
 
-/* In C because the list is the whole heap. */
-static PyObject *of_types(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    PyObject *objects, *types;
-    if (!PyArg_ParseTuple(arguments, "O!O!", &PyList_Type, &objects, &PyTuple_Type, &types))
+enum { MOST_TYPES = 4, GC_FLAGS = 3 };
+
+/* What precedes each object that the collector tracks. */
+typedef struct {
+    uintptr_t next, previous;
+} GcLinks;
+
+static GcLinks *next_links(const GcLinks *links) {
+    return (GcLinks *)(links->next & ~(uintptr_t)GC_FLAGS);
+}
+
+/* Adds to `found` the objects of these types that are in its own ring of the collector's. Unlike gc.get_objects it
+ * writes to none of the others, which in a large heap takes seconds. The ring's head is no object, and what lies
+ * where its type would be is only compared. */
+static PyObject *find_in_ring(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *found, *types;
+    if (!PyArg_ParseTuple(arguments, "O!O!", &PyList_Type, &found, &PyTuple_Type, &types))
         return NULL;
-    PyObject *found = PyList_New(0);
-    Py_ssize_t count = PyList_Size(objects);
-    for (Py_ssize_t t = 0; found && t < PyTuple_Size(types); t++) {
-        PyObject *type = PyTuple_GetItem(types, t);
-        for (Py_ssize_t i = 0; i < count; i++) {
-            PyObject *object = PyList_GetItem(objects, i);
-            if ((PyObject *)Py_TYPE(object) == type)
-                PyList_Append(found, object);
-        }
+    Py_ssize_t count = PyTuple_Size(types) < MOST_TYPES ? PyTuple_Size(types) : MOST_TYPES;
+    PyObject *wanted[MOST_TYPES];
+    for (Py_ssize_t i = 0; i < count; i++)
+        wanted[i] = PyTuple_GetItem(types, i);
+    const GcLinks *start = (GcLinks *)found - 1;
+    for (GcLinks *links = next_links(start); links != start; links = next_links(links)) {
+        PyObject *object = (PyObject *)(links + 1);
+        for (Py_ssize_t i = 0; i < count; i++)
+            if ((PyObject *)Py_TYPE(object) == wanted[i] && object->ob_refcnt && PyList_Append(found, object) < 0)
+                return NULL;
     }
-    return found;
+    return none();
 }
 
 /* Before 3.12 only. The new bytecode must be as long as the old. */
@@ -70,7 +84,7 @@ static PyObject *set_closure(PyObject *Py_UNUSED(module), PyObject *arguments) {
 }
 
 PyMethodDef codes_methods[] = {
-    {"of_types", of_types, METH_VARARGS, NULL},
+    {"find_in_ring", find_in_ring, METH_VARARGS, NULL},
     {"overwrite_bytecode", overwrite_bytecode, METH_VARARGS, NULL},
     {"overwrite_constant", overwrite_constant, METH_VARARGS, NULL},
     {"set_closure", set_closure, METH_VARARGS, NULL},
