@@ -96,6 +96,7 @@ AWKWARD = {
     "cyclic": "value = []\nvalue.append(value)",
     "huge": "value = list(range(2_000_000))",
     "a lock and a file": "import threading\nvalue = threading.Lock(), open(__file__)",
+    "a list that cannot be iterated": "class Odd(list):\n    __iter__ = None\nvalue = Odd([1])",
     "one-shot": "value = (n for n in range(3))",
     "methods that raise": (
         "class Odd:\n    __repr__ = __eq__ = __len__ = __bool__ = __hash__ = lambda *_: 1 // 0\nvalue = Odd()"

@@ -17,8 +17,8 @@ if "_DARN_RUN" in os.environ:
         if not (3, 8) <= sys.version_info[:2] <= (3, 15):
             raise RuntimeError("darn serves CPython 3.8 to 3.15")
         path = os.path.join(boot, "start.py")
-        with open(path, "rb") as source:
-            exec(compile(source.read(), path, "exec"), {"__file__": path, "__name__": "darn_start"})
+        loader = sys.modules["_frozen_importlib_external"].SourceFileLoader("darn_start", path)
+        exec(loader.get_code("darn_start"), {"__file__": path, "__name__": "darn_start"})
     except Exception as error:
         version = sys.version.split()[0]
         sys.stderr.write("darn: Python " + version + " runs unprotected: " + str(error) + "\n")

@@ -90,18 +90,26 @@ def words_in(roots: list[Any], most: int) -> collections.defaultdict[type, list[
             break
         value = pending.popleft()
         shape = shapes.shape_of(type(value))
-        if shape >= shapes.LIST:
-            if shape not in (shapes.INSTANCE, shapes.RECORD) and len(value):
-                words.setdefault(type(value), [])  # see mutate_items
-            is_sequence = shape in (shapes.LIST, shapes.TUPLE, shapes.SEQUENCE)
-            fields = value if isinstance(value, dict) else {} if is_sequence else values.fields_of(value) or {}
-            pending.extend(itertools.islice(value if is_sequence or isinstance(value, dict) else (), most // 4))
-            pending.extend(itertools.islice(fields.values(), most // 4))
+        parts = _some_parts(value, shape, most // 4)
+        pending.extend(parts)
+        if parts and shape not in (shapes.INSTANCE, shapes.RECORD):
+            words.setdefault(type(value), [])  # see mutate_items
         is_word = shapes.NONE < shape <= shapes.DECIMAL or shape in (shapes.INSTANCE, shapes.RECORD)
         is_long = shape in (shapes.STR, shapes.BYTES) and len(value) > _LONGEST_WORD
         if is_word and not is_long and len(words[type(value)]) < most and not _is_among(value, words[type(value)]):
             words[type(value)].append(value)
     return words
+
+
+def _some_parts(value: Any, shape: int, most: int) -> list[Any]:
+    try:
+        if shape in (shapes.INSTANCE, shapes.RECORD):
+            return shapes.parts_of(value)[1::2][:most]
+        if shape in (shapes.DICT, shapes.MAPPING):
+            return [part for item in itertools.islice(dict.items(value), most) for part in item]
+        return list(itertools.islice(value, most)) if shape >= shapes.LIST else []
+    except Exception:  # a subclass may iterate in a way of its own
+        return []
 
 
 def _is_among(value: Any, others: list[Any]) -> bool:

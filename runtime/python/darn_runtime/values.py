@@ -23,7 +23,7 @@ _KINDS: list[tuple[type | tuple[type, ...], str]] = [
     ((set, frozenset), "set"),
     (dict, "dict"),
 ]
-_BRACKETS = {list: "[]", tuple: "()", set: "{}", dict: "{}"}
+_BRACKETS: dict[type, str] = {list: "[]", tuple: "()", set: "{}", dict: "{}"}
 ATOMS = (type(None), bool, int, str, bytes)
 _BY_NAME = (type, ModuleType, FunctionType, BuiltinFunctionType, MethodType, CodeType, FrameType)
 
