@@ -336,6 +336,20 @@ DECLINED = {
         print(work(0))
         """,
     ),
+    "a test-and-set under two names": (
+        "which it may have set itself",
+        """
+        seen = set()
+        def first(known, key):
+            if key in known:
+                return 0
+            seen.add(key)
+            return 1
+        def work(n):
+            return «→n and »first(seen, "a") // n
+        print(work(0))
+        """,
+    ),
     "a loop that drained a list": (
         "which it may have set itself|would happen twice",
         """
@@ -444,6 +458,17 @@ DECLINED = {
         def work(n):
             return «6 // n→7 // n»
         print(work(0))
+        """,
+    ),
+    "the patch makes a loop endless": (
+        "did not end",
+        """
+        def skip(text):
+            at = 0
+            while «→at >= len(text) or »text[at] == " ":
+                at += 1
+            return at
+        print(skip(" a"), skip("  "))
         """,
     ),
     "the patch does not compile": (

@@ -102,7 +102,7 @@ class EffectWatcher:
                 self.first_frame = frame
             else:
                 self._calls[id(code)] = code, self._calls.get(id(code), (code, 0))[1] + 1
-            self._active[frame] = _Activation(frame, self._guarded.enter(frame))
+            self._active[frame] = _Activation(frame, self._guarded.enter())
             frame.f_trace = self._on_event
             frame.f_trace_lines = False
             frame.f_trace_opcodes = True

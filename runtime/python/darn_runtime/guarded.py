@@ -48,21 +48,23 @@ class Reads:
 class _Record:
     """What all the frames of one code object did."""
 
-    def __init__(self, flow: Flow, frame: FrameType) -> None:
+    def __init__(self, flow: Flow, frame: FrameType, containers: dict[str, object]) -> None:
         self.flow, self.globals = flow, frame.f_globals
         self.ran: set[Node] = set()
         self.ends: set[Node] = set()
         self.guards: dict[Node, set[str]] = {}  # the start of a branch: what was read to choose it, or not to
         self.aliases: dict[str, set[str]] = {}  # a variable that held something old: where that came from
+        self.containers = containers  # the old ones that any frame has read, by name
         self.known: dict[str, Any] = {}  # the last value seen in each variable
 
 
 class GuardedWrites:
     def __init__(self) -> None:
         self._records: dict[int, _Record] = {}
+        self._containers: dict[str, object] = {}
         self._current: Reads | None = None
 
-    def enter(self, _frame: FrameType) -> Reads:
+    def enter(self) -> Reads:
         self._current = Reads(self._current)
         return self._current
 
@@ -79,7 +81,7 @@ class GuardedWrites:
 
     def note(self, reads: Reads, flow: Flow, node: Node, frame: FrameType, operands: list[Any]) -> None:
         if reads.record is None:
-            reads.record = self._records.setdefault(id(flow), _Record(flow, frame))
+            reads.record = self._records.setdefault(id(flow), _Record(flow, frame, self._containers))
         record = reads.record
         # A fused pair of instructions is reported once.
         for part in (node, *(later for later in node.next if not later.instruction.can_start)):
@@ -93,11 +95,13 @@ class GuardedWrites:
         reads.handler = node.handler
         if op in ("LOAD_GLOBAL", "LOAD_NAME") or (op == "LOAD_LOCAL" and name in frame.f_code.co_freevars):
             reads.recent.add(name)
+            self._note_container(name, record.globals.get(name))
         elif op == "LOAD_LOCAL":
             reads.recent |= reads.sources.get(name, set())
             value = record.known[name] = Paused(frame).variables().get(name)
             if purity.is_old_mutable(value):
                 reads.recent.add(name)
+                self._note_container(name, value)
                 record.aliases.setdefault(name, set()).update(reads.sources.get(name, ()))
         elif op in _ATTRIBUTE_LOADS and _holds_something_old(operands[-1], name):
             reads.recent.add(name)
@@ -113,6 +117,10 @@ class GuardedWrites:
             reads.in_all |= reads.recent
             if op != "FOR_ITER":
                 reads.recent = set()
+
+    def _note_container(self, name: str, value: object) -> None:
+        if isinstance(value, purity.CONTAINERS) and native.is_old(value):
+            self._containers[name] = value
 
     def conflict(self, ends: list[tuple[Flow, Node]], rewound: tuple[Flow, frozenset[Node]]) -> str | None:
         for flow, node in ends:
@@ -199,10 +207,15 @@ def _writes(flow: Flow, nodes: Iterable[Node], record: _Record, depth: int) -> s
     written = assigned & set(flow.code.co_freevars)
     for node in nodes:
         op, name = node.instruction.op, node.instruction.value
-        if op in ("STORE_GLOBAL", "DELETE_GLOBAL", "STORE_ATTR", "DELETE_ATTR"):
+        is_attribute = op in ("STORE_ATTR", "DELETE_ATTR")
+        is_on_new_object = is_attribute and depth == _CALL_DEPTH and _is_new(_chain(node, len(node.stack) - 1), record)
+        if op in ("STORE_GLOBAL", "DELETE_GLOBAL") or (is_attribute and not is_on_new_object):
             written.add(name)
     for chain in _changed_chains(nodes):
         written |= {*chain[-1:], *(record.aliases.get(chain[0], ()) if len(chain) == 1 else ())}
+        if len(chain) == 1:  # the test may know the same container by another name
+            target = record.known.get(chain[0], record.globals.get(chain[0]))
+            written |= {name for name, value in record.containers.items() if value is target}
         if len(chain) == 1 and chain[0] in assigned and _may_alias(nodes, chain[0]):
             written |= loaded
     if loaded & purity.MUTATING_FUNCTIONS:
@@ -219,6 +232,10 @@ def _writes(flow: Flow, nodes: Iterable[Node], record: _Record, depth: int) -> s
     return written
 
 
+def _is_new(chain: list[str], record: _Record) -> bool:
+    return len(chain) == 1 and chain[0] in record.known and not native.is_old(record.known[chain[0]])
+
+
 def _may_alias(nodes: list[Node], name: str) -> bool:
     """Whether a variable is given something that exists already, not something built."""
     stores = [node for node in nodes if node.instruction.op == "STORE_LOCAL" and node.instruction.value == name]
@@ -228,6 +245,7 @@ def _may_alias(nodes: list[Node], name: str) -> bool:
 def _scope_of(function: FunctionType, caller: _Record) -> _Record:
     scope = _Record.__new__(_Record)
     scope.globals, scope.aliases, scope.known = function.__globals__, {}, caller.known
+    scope.containers = caller.containers
     return scope
 
 

@@ -36,7 +36,7 @@ _ATOMIC = {
     *("add", "append", "appendleft", "discard", "insert", "move_to_end", "pop", "popitem", "popleft", "remove"),
     *("setdefault", "write", "next", "heappop", "setattr", "delattr", "__setitem__", "__delitem__", "__setattr__"),
 }
-_CONTAINERS = (list, dict, set, collections.deque, bytearray)
+CONTAINERS = (list, dict, set, collections.deque, bytearray)
 _IMMUTABLE = (str, bytes, int, float, complex, tuple, frozenset, range, slice, type(None), BaseException)
 _IMMUTABLE_NAMES = {
     *("date", "time", "timedelta", "tzinfo", "Decimal", "Pattern", "Match", "Struct", "mappingproxy", "generic"),
@@ -84,7 +84,7 @@ def store(target: object) -> Effect | None:
 
 
 def in_place(target: object, operand: object) -> Effect | None:
-    is_changed_in_c = isinstance(target, _CONTAINERS) or values.is_array(target) or type(target).__name__ == "array"
+    is_changed_in_c = isinstance(target, CONTAINERS) or values.is_array(target) or type(target).__name__ == "array"
     if not (is_changed_in_c and is_old_mutable(target)):
         return None
     return Effect(f"changes {_named(target)} that was already there", is_atomic=not hasattr(operand, "__iter__"))
@@ -137,9 +137,7 @@ def _fingerprint(value: Any) -> object:
         with memoryview(value) as view:
             return zlib.crc32(view.tobytes()) if view.nbytes <= _MOST_BYTES else None
     except (TypeError, ValueError, BufferError, NotImplementedError):
-        return (
-            [id(inner) for inner in gc.get_referents(value)[:_MOST_ITEMS]] if isinstance(value, _CONTAINERS) else None
-        )
+        return [id(inner) for inner in gc.get_referents(value)[:_MOST_ITEMS]] if isinstance(value, CONTAINERS) else None
 
 
 class CallJudge:
@@ -204,7 +202,7 @@ class CallJudge:
 
     def _method(self, owner: Any, name: str, arguments: list[Any]) -> Effect | None:
         kind = type(owner).__name__
-        is_builtin = isinstance(owner, _CONTAINERS + _IMMUTABLE)
+        is_builtin = isinstance(owner, CONTAINERS + _IMMUTABLE)
         if is_old_mutable(owner):
             if (kind, name) in _BALANCED:
                 self._balances[id(owner)] += _BALANCED[kind, name]
@@ -245,7 +243,7 @@ def _only_reads(owner: object, name: str) -> bool:
         return name not in ("__setattr__", "__delattr__")
     if name in MUTATORS or name == "set":
         return False
-    if isinstance(owner, _CONTAINERS) or values.is_array(owner) or kinds & {"memoryview", "array", "Element"}:
+    if isinstance(owner, CONTAINERS) or values.is_array(owner) or kinds & {"memoryview", "array", "Element"}:
         return True
     if kinds & {"ContextVar", *_LOCKS}:
         return True

@@ -6,6 +6,7 @@ comes after: the fork runs on as the program for a moment, to see the patch's re
 
 from __future__ import annotations
 
+import ast
 import atexit
 import signal
 import sys
@@ -16,8 +17,10 @@ from typing import Any, NoReturn
 
 from . import continuation, encore, forks, lookahead, native, sinks, tracing, triage, values, versions
 from .compare import Effort
+from .flow import Node
 from .frames import Paused
 from .loops import loops_of
+from .numbering import lines_of
 from .patch import Patch, Plan
 from .survey import Survey
 
@@ -108,11 +111,22 @@ class Replay:
         if self.resumed is None and self.plan.point:
             forks.tell(arrived=True)
             self.resumed = Paused(frame)
-            self.heads = set(loops_of(self.resumed.flow).heads_around(self.plan.point.new))
+            self._find_loops(self.resumed, self.plan.point.new)
             frame.f_trace = self._on_resumed_event
         elif frame.f_back and frame.f_back in self.outer:  # a caller has changed over to the patch
             self.outer[frame] = frame.f_lasti
             frame.f_trace = self._on_outer_event
+
+    def _find_loops(self, resumed: Paused, start: Node) -> None:
+        """Another turn of a loop is progress, unless the patch changed the test that should end it."""
+        loops = loops_of(resumed.flow)
+        change = self.patch.change_of(resumed)
+        touched = change.touched_lines if change else set()
+        test_lines = touched & _while_tests(resumed)
+        retested = {head for _, head in loops.back_edges if _is_tested_on(loops.body(head), test_lines)}
+        innermost = min(retested, key=lambda head: len(loops.body(head)), default=None)
+        self.to_be_left = loops.body(innermost) if innermost else set()
+        self.heads = set(loops.heads_around(start)) - self.to_be_left
 
     def _on_call(self, frame: FrameType, _event: str, _argument: object) -> Any:
         if native.sandbox_activity()[0]:
@@ -125,7 +139,7 @@ class Replay:
         if self.has_passed:
             if event == "line":
                 self._on_later_line(frame)
-        elif event == "line":
+        elif event == "line" and self.resumed.contexts[0] not in self.to_be_left:
             is_next_turn = frame.f_lasti <= self.last_offset and self._is_outside_resumed_work(frame)
             self.last_offset = frame.f_lasti
             self.is_past_statement = self.is_past_statement or self._is_past_statement(frame)
@@ -238,3 +252,16 @@ class Replay:
             forks.finish(**self.survey.run())
         except Exception as fault:
             forks.finish(fault=forks.describe(fault))
+
+
+def _while_tests(paused: Paused) -> set[int]:
+    assert paused.running is not None
+    routine = paused.running.routine
+    holders = [each for each in routine.version.tree.body if paused.frame.f_code.co_firstlineno in lines_of(each)]
+    nodes = (node for holder in (holders if routine.parent else routine.version.tree.body) for node in ast.walk(holder))
+    tests = [node.test for node in nodes if isinstance(node, ast.While)]
+    return {line for test in tests for line in range(test.lineno, (test.end_lineno or 0) + 1)}
+
+
+def _is_tested_on(body: set[Node], lines: set[int]) -> bool:
+    return any(node.instruction.line in lines for node in body)

@@ -49,7 +49,8 @@ def operation_at(frame: FrameType) -> str:
 
 
 def operation(code: CodeType, offset: int) -> str:
-    return opcode.opname[code.co_code[max(offset, 0)]]
+    """Empty for the frames that Cython makes up, which have no bytecode."""
+    return opcode.opname[code.co_code[max(offset, 0)]] if code.co_code else ""
 
 
 def is_deliberate(frame: FrameType) -> bool:
