@@ -19,7 +19,7 @@ static void say(const Dialogue *dialogue, const char *text) {
     terminal_write(dialogue->terminal, &page);
 }
 
-static void put_question(const Dialogue *dialogue) {
+void ask_again(const Dialogue *dialogue) {
     Buf page = new_page(dialogue);
     size_t choices = dialogue->hold->choices.count;
     if (dialogue->is_confirming) {
@@ -40,7 +40,7 @@ void ask_begin(Dialogue *dialogue) {
     report_question(&page, dialogue->hold);
     terminal_take(dialogue->terminal);
     terminal_write(dialogue->terminal, &page);
-    put_question(dialogue);
+    ask_again(dialogue);
 }
 
 static void try_wish(Dialogue *dialogue, Wish wish) {
@@ -101,5 +101,5 @@ void ask_hear(Dialogue *dialogue) {
         say(dialogue, "");
     act_on(dialogue, line ? line : "crash");
     if (session->is_waiting)
-        put_question(dialogue);
+        ask_again(dialogue);
 }

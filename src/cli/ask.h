@@ -14,5 +14,7 @@ typedef struct {
 
 /* Shows the crash and the choices, and asks. */
 void ask_begin(Dialogue *dialogue);
+/* Puts the last question once more. */
+void ask_again(const Dialogue *dialogue);
 /* Reads one answer and acts on it. If the program is still held then, it asks again. */
 void ask_hear(Dialogue *dialogue);

@@ -30,6 +30,11 @@ static void leave_signals_to_program(void) {
         signal(numbers[i], SIG_IGN);
 }
 
+/* It is there to interrupt poll: after Ctrl-Z and `fg` the terminal has the shell's modes, and no question on it. */
+static void on_continue(int number) {
+    (void)number;
+}
+
 static void announce(const Hold *hold) {
     Buf page = {.arena = hold->session->arena};
     report_held(&page, hold);
@@ -69,8 +74,10 @@ static void wait_for_news(Vigil *vigil) {
         [DOOR] = {.fd = hold->listener, .events = POLLIN},
         [TERMINAL] = {.fd = vigil->dialogue.hold ? vigil->terminal.fd : -1, .events = POLLIN},
     };
-    poll(watched, SOURCES, is_waiting_for_turn(vigil) ? TURN_POLL_MS : clock_left_ms(vigil->deadline));
-    if (watched[CHANNEL].revents || watched[PROGRAM].revents)
+    int ready = poll(watched, SOURCES, is_waiting_for_turn(vigil) ? TURN_POLL_MS : clock_left_ms(vigil->deadline));
+    if (ready < 0 && vigil->dialogue.hold && terminal_is_ours(&vigil->terminal))
+        ask_again(&vigil->dialogue);
+    else if (watched[CHANNEL].revents || watched[PROGRAM].revents)
         hold_lose(hold, "the program was killed or interrupted while it was held");
     else if (watched[DOOR].revents)
         caller_serve(hold);
@@ -105,6 +112,7 @@ static bool begin(Session *session, Vigil *vigil, Error *err) {
             return error_set(err, "there is no terminal to ask at (--on-crash=hold needs none)");
     }
     leave_signals_to_program();
+    signal(SIGCONT, on_continue);
     return hold_begin(session, &vigil->hold, err) || error_wrap(err, "the program could not be held");
 }
 

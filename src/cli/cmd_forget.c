@@ -1,4 +1,5 @@
 #include "cli/lookup.h"
+#include "live/door.h"
 #include "report/json.h"
 #include "report/page.h"
 
@@ -7,7 +8,7 @@
 static Status forget(Arena *arena, const Options *options, Store *store, const Record *record) {
     (void)arena;
     Error err;
-    if (record->outcome == OUTCOME_HELD) {
+    if (record->outcome == OUTCOME_HELD && record->hold && !door_is_shut(store_folder(store), record->hold)) {
         error_record(&err, 0, "record %" PRId64 " is of a program that is still held", record->id);
         error_advise(&err, "'darn resume' lets it go on, or crash");
         page_print_error(&err, NULL);

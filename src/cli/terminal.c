@@ -16,9 +16,13 @@ Terminal terminal_open(void) {
     return (Terminal){.fd = open("/dev/tty", O_RDWR | O_CLOEXEC)};
 }
 
+bool terminal_is_ours(const Terminal *terminal) {
+    return tcgetpgrp(terminal->fd) == getpgrp();
+}
+
 void terminal_close(Terminal *terminal) {
     /* If the program has died, the shell may have the terminal by now, in modes of its own. */
-    if (terminal->is_taken && tcgetpgrp(terminal->fd) == getpgrp())
+    if (terminal->is_taken && terminal_is_ours(terminal))
         tcsetattr(terminal->fd, TCSANOW, &terminal->program_modes);
     if (terminal->fd >= 0)
         close(terminal->fd);
@@ -32,7 +36,7 @@ bool terminal_claim(const Terminal *terminal) {
 }
 
 const char *terminal_obstacle(const Terminal *terminal) {
-    if (tcgetpgrp(terminal->fd) != getpgrp())
+    if (!terminal_is_ours(terminal))
         return "the program is in the background";
     int typed = 0;
     if (ioctl(terminal->fd, FIONREAD, &typed) == 0 && typed > 0)

@@ -18,6 +18,8 @@ Terminal terminal_open(void);
 /* Leaves it as the program had it. */
 void terminal_close(Terminal *terminal);
 
+/* Whether the program is in its foreground. */
+bool terminal_is_ours(const Terminal *terminal);
 /* Whether it is this engine's turn: the processes of a run may all have a question at once. */
 bool terminal_claim(const Terminal *terminal);
 /* Why nothing may be read from it now, or NULL. */

@@ -9,14 +9,22 @@
 #include <stdio.h>
 #include <sys/socket.h>
 #include <sys/un.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
-enum { BACKLOG = 16 };
+enum { BACKLOG = 16, MAX_HOST_BYTES = 40 };
 
 typedef enum { AS_LISTENER, AS_CALLER } Role;
 
+/* A store may be shared over a network, and a socket takes connections only on the machine that made it. */
+static const char *prefix_for_this_machine(Arena *arena) {
+    struct utsname machine = {0};
+    uname(&machine);
+    return str_format(arena, "held-%.*s@", MAX_HOST_BYTES, path_base(machine.nodename));
+}
+
 const char *door_new_name(Arena *arena) {
-    return str_format(arena, "held-%ld-%" PRId64, (long)getpid(), clock_wall_ms());
+    return str_format(arena, "%s%ld-%" PRId64, prefix_for_this_machine(arena), (long)getpid(), clock_wall_ms());
 }
 
 static bool attach(int fd, const struct sockaddr_un *address, Role role) {
@@ -63,6 +71,8 @@ int door_knock(Arena *arena, const char *folder, const char *name, Error *err) {
     error_record(err, failure, "cannot reach the held program through '%s'", path_join(arena, folder, name));
     if (failure == EACCES)
         error_advise(err, "only the user who runs a program may resume it");
+    else if (!str_starts(str_from(name), prefix_for_this_machine(arena)))
+        error_advise(err, "it was held on another machine, and can be resumed only there");
     return -1;
 }
 
@@ -77,7 +87,7 @@ bool door_check_peer(int connection, Error *err) {
     return true;
 }
 
-static bool is_abandoned(const char *folder, const char *name) {
+bool door_is_shut(const char *folder, const char *name) {
     int connection = open_socket(folder, name, AS_CALLER);
     if (connection < 0)
         return errno == ECONNREFUSED || errno == ENOENT;
@@ -89,9 +99,11 @@ bool door_sweep(Arena *arena, Store *store, Error *err) {
     Records records;
     if (!store_list(store, &records, err))
         return false;
+    const char *here = prefix_for_this_machine(arena);
     for (size_t i = 0; i < records.count; i++) {
         const Record *record = &records.items[i];
-        if (record->outcome != OUTCOME_HELD || !record->hold || !is_abandoned(store_folder(store), record->hold))
+        bool is_held_here = record->outcome == OUTCOME_HELD && record->hold && str_starts(str_from(record->hold), here);
+        if (!is_held_here || !door_is_shut(store_folder(store), record->hold))
             continue;
         if (!store_end_hold(store, record->id, "darn's engine was killed, alone or with the program", err))
             return false;

@@ -12,7 +12,9 @@ void door_close(Arena *arena, const char *folder, const char *name, int listener
 
 /* A connection to a door, or -1. */
 int door_knock(Arena *arena, const char *folder, const char *name, Error *err);
+/* Whether nothing on this machine listens at it. */
+bool door_is_shut(const char *folder, const char *name);
 bool door_check_peer(int connection, Error *err);
 
-/* Marks as ended each held record whose engine was killed before it could say so. */
+/* Marks as ended each record that was held on this machine and whose engine was killed before it could say so. */
 bool door_sweep(Arena *arena, Store *store, Error *err);

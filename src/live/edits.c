@@ -22,6 +22,17 @@ HeldFiles edits_remember(Arena *arena, const Project *project, const SourceTexts
     return files;
 }
 
+Patch edits_on_disk(Arena *arena, const Project *project, const HeldFiles *files) {
+    Patch patch = {0};
+    for (size_t i = 0; i < files->count; i++) {
+        Str now;
+        Error ignored;
+        if (project_read_disk(arena, project, files->items[i].file, &now, &ignored))
+            patch_add_change(arena, &patch, files->items[i].file, files->items[i].on_disk, now);
+    }
+    return patch;
+}
+
 static bool collect_file(Arena *arena, const Project *project, const HeldFile *held, Edited *out, Error *err) {
     Str now;
     if (!project_read_disk(arena, project, held->file, &now, err))

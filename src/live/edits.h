@@ -13,6 +13,9 @@ typedef LIST(HeldFile) HeldFiles;
 
 HeldFiles edits_remember(Arena *arena, const Project *project, const SourceTexts *running);
 
+/* What has changed on disk, in the files that can still be read. */
+Patch edits_on_disk(Arena *arena, const Project *project, const HeldFiles *files);
+
 typedef struct {
     Patch on_running;    /* earlier heals stay, unless the edit changes their lines */
     Patch on_disk;       /* the edit itself */

@@ -111,6 +111,9 @@ static bool find_trial(const Hold *hold, long choice, Trial *trial, Edited *edit
     if (choice < 0 || (size_t)choice > count)
         return error_set(err, "there is no choice %ld: this crash has %zu", choice, count);
     *trial = *session->suggestions.items[choice - 1];
+    edited->on_disk = edits_on_disk(session->arena, &session->settings.project, &hold->files);
+    if (edited->on_disk.count)
+        LIST_PUSH(session->arena, &edited->notes, "the source was edited too, and the program goes on without that");
     return true;
 }
 

@@ -78,8 +78,8 @@ static bool read_so_far(Arena *arena, const Settings *settings, const Patch *edi
 }
 
 /* The file so far has this process's earlier patches, so beside `part->before` it differs only by other processes'. */
-static bool merge_part(Arena *arena, const Project *project, const Patch *so_far, const FilePatch *part, Patch *merged,
-                       Error *err) {
+static bool merge_part(Arena *arena, const Project *project, const Patch *so_far, const FilePatch *part,
+                       const Patch *edited, Patch *merged, Error *err) {
     Str original;
     if (!project_read_disk(arena, project, part->file, &original, err))
         return false;
@@ -87,6 +87,9 @@ static bool merge_part(Arena *arena, const Project *project, const Patch *so_far
     const FilePatch *earlier = patch_find(so_far, part->file);
     if (earlier && !merge_texts(arena, part->before, patch_after(arena, earlier), after, &after, err))
         return error_wrap(err, "another process of this run patched %s", part->file);
+    const FilePatch *edit = patch_find(edited, part->file);
+    if (edit && !merge_texts(arena, edit->before, original, after, &after, err))
+        return error_wrap(err, "%s was edited", part->file);
     patch_add_change(arena, merged, part->file, original, after);
     return true;
 }
@@ -100,7 +103,7 @@ static bool rewrite(Arena *arena, const Settings *settings, const Patch *patch, 
         if (!patch_find(patch, so_far.items[i].file))
             LIST_PUSH(arena, &merged, so_far.items[i]);
     for (size_t i = 0; i < patch->count; i++)
-        if (!merge_part(arena, &settings->project, &so_far, &patch->items[i], &merged, err))
+        if (!merge_part(arena, &settings->project, &so_far, &patch->items[i], edited, &merged, err))
             return false;
     if (merged.count == 0)
         return unlink(settings->patch_file) == 0 || errno == ENOENT || error_errno(err, errno, "cannot remove it");

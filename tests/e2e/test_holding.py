@@ -239,6 +239,17 @@ def test_a_difference_is_shown_and_can_be_accepted(project, hold):
     assert "differs" in project.darn("show").stdout
 
 
+def test_a_choice_does_not_undo_an_edit_that_was_left(project, hold):
+    running = hold(UNSURE, "--patch=out.diff")
+    edit(project, "    main()", "    main()  # to do")
+    assert project.darn("resume", "--choice=1").returncode == 0
+    status, output = running.finish()
+    assert "goes on without that" in running.said
+    assert project.run("git", "apply", "out.diff").returncode == 0
+    assert "# to do" in (project.root / "job.py").read_text()
+    assert (status, output) == (0, project.run(PYTHON, "job.py").stdout)
+
+
 def test_heals_before_and_after_an_edit_all_stay(project, hold, python):
     source = """
         def first(row):
