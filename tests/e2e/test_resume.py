@@ -570,3 +570,25 @@ def test_heal_futures(project, python):
     )
     got = project.assert_healed(python, "job.py", flags=["--heal-futures"])
     assert got.stderr.count("darn: healed") == 1
+
+
+def test_other_threads_are_busy_printing_and_logging(project, python):
+    project.write(
+        """
+        import logging, sys, threading
+        stop = threading.Event()
+        def chatter():
+            while not stop.is_set():
+                print(".", end="", file=sys.stderr, flush=True)
+                logging.debug("busy")
+        threads = [threading.Thread(target=chatter) for _ in range(3)]
+        for thread in threads:
+            thread.start()
+        try:
+            for n in (2, 0, 3):
+                print(«6 // n→6 // (n or 1)»)
+        finally:
+            stop.set()
+        """
+    )
+    project.assert_healed(python, "job.py")

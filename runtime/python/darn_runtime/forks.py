@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _imp
+import io
 import marshal
 import os
 import sys
@@ -95,6 +96,14 @@ def _state_that_fork_handlers_reset() -> list[tuple[Callable[[Any], object], obj
     return saved
 
 
+def _unlock_standard_streams() -> None:
+    """A thread that was writing has gone with the stream's lock. Setting the buffer up again makes a new one."""
+    for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
+        buffer: Any = getattr(stream, "buffer", None)
+        if type(buffer) is io.BufferedWriter and not buffer.closed:
+            io.BufferedWriter.__init__(buffer, buffer.raw)
+
+
 class Fork:
     """Returns in both processes. The child is killed after `seconds`."""
 
@@ -108,8 +117,10 @@ class Fork:
         if self.is_child:
             _parent_channel = descriptor
             _generation += 1
-            for restore, state in restorers if pid < 0 else ():
-                restore(state)
+            if pid < 0:
+                _unlock_standard_streams()
+                for restore, state in restorers:
+                    restore(state)
             for prepare in in_each_child:
                 prepare()
             native.reset_sandbox(False)

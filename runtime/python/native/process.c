@@ -39,6 +39,16 @@ static bool has_other_threads(void) {
     return PyThreadState_Next(PyInterpreterState_ThreadHead(PyInterpreterState_Main())) != NULL;
 }
 
+/* Threads that waited for the interpreter's lock are gone, so it must be made anew. That runs the program's fork
+ * handlers, which may complain to a stream whose lock has gone with its thread too. */
+static void repair_interpreter(void) {
+    PyObject *errors = new_reference(PySys_GetObject("stderr"));
+    PySys_SetObject("stderr", Py_None);
+    PyOS_AfterFork_Child();
+    PySys_SetObject("stderr", errors);
+    Py_DecRef(errors);
+}
+
 static PyObject *fork_sandboxed(PyObject *Py_UNUSED(module), PyObject *arguments) {
     int lifetime_ms, ends[2];
     if (!PyArg_ParseTuple(arguments, "i", &lifetime_ms))
@@ -50,10 +60,9 @@ static PyObject *fork_sandboxed(PyObject *Py_UNUSED(module), PyObject *arguments
         return keep_parent_end(child, ends);
     gate_close(ends[0]);
     sandbox_enter(ends[1], lifetime_ms);
-    /* Threads that waited for the interpreter's lock are gone, so it must be made anew. */
     bool repaired = has_other_threads();
     if (repaired)
-        PyOS_AfterFork_Child();
+        repair_interpreter();
     return Py_BuildValue("ii", repaired ? -1 : 0, ends[1]);
 }
 
