@@ -5,9 +5,12 @@ from __future__ import annotations
 import ast
 import itertools
 import operator
-from typing import Any, Callable, Mapping
+from functools import partial
+from typing import Any, Callable
 
 UNKNOWN: Any = object()
+# It is given a function that finds the value of a name.
+Evaluator = Callable[[Callable[[str], Any]], Any]
 
 _MOST_ITEMS = 12
 _MOST_PARTS = 60
@@ -25,7 +28,6 @@ _ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
     ast.FloorDiv: operator.floordiv,
     ast.Mod: operator.mod,
 }
-_CONVERSIONS: dict[str, Callable[[Any], Any]] = {"int": int, "float": float}
 _name_of_type = vars(type)["__name__"].__get__
 
 
@@ -64,25 +66,33 @@ class _Writer:
         return _BRACKETS[kind].replace("*", ", ".join(parts) + comma)
 
 
-def evaluate(node: ast.AST, names: Mapping[str, Any]) -> Any:
-    """What a simple expression would give. UNKNOWN if it would raise, or if only running it could tell."""
+def evaluator(node: ast.AST | None) -> Evaluator:
+    """A function that gives the value of a simple expression: UNKNOWN if it would raise, or only running could tell."""
     if isinstance(node, ast.Constant):
-        return node.value
+        return lambda _: node.value
     if isinstance(node, ast.Name):
-        return names.get(node.id, UNKNOWN)
+        return lambda look_up: look_up(node.id)
     if isinstance(node, ast.Subscript):
         index = node.slice if isinstance(node.slice, ast.expr) else vars(node.slice).get("value")  # 3.8 wraps it
-        return _item(evaluate(node.value, names), evaluate(index, names)) if index else UNKNOWN
+        return _of_two(_item, node.value, index)
     if isinstance(node, ast.Attribute):
-        owner = evaluate(node.value, names)
-        return getattr(owner, node.attr, UNKNOWN) if _type_of(owner) else UNKNOWN
+        return _of_two(_attribute, node.value, ast.Constant(node.attr))
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
-        return _calculate(operator.neg, evaluate(node.operand, names))
+        return _of_two(partial(_calculate, operator.sub), ast.Constant(0), node.operand)
     if isinstance(node, ast.BinOp) and type(node.op) in _ARITHMETIC:
-        return _calculate(_ARITHMETIC[type(node.op)], evaluate(node.left, names), evaluate(node.right, names))
-    if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and len(node.args) == 1 and not node.keywords:
-        return UNKNOWN if node.func.id in names else _call(node.func.id, evaluate(node.args[0], names))
-    return UNKNOWN
+        return _of_two(partial(_calculate, _ARITHMETIC[type(node.op)]), node.left, node.right)
+    if isinstance(node, ast.Call) and len(node.args) == 1 and not node.keywords:
+        return _of_two(_call, node.func, node.args[0])
+    return lambda _: UNKNOWN
+
+
+def _of_two(operation: Callable[[Any, Any], Any], left: ast.AST, right: ast.AST | None) -> Evaluator:
+    first, second = evaluator(left), evaluator(right)
+    return lambda look_up: operation(first(look_up), second(look_up))
+
+
+def _attribute(owner: Any, name: str) -> Any:
+    return getattr(owner, name, UNKNOWN) if _type_of(owner) else UNKNOWN
 
 
 def _item(container: Any, key: Any) -> Any:
@@ -102,13 +112,14 @@ def _calculate(function: Callable[..., Any], *operands: Any) -> Any:
         return UNKNOWN
 
 
-def _call(name: str, argument: Any) -> Any:
+def _call(function: Any, argument: Any) -> Any:
     kind = _type_of(argument)
-    if name == "len" and kind in (str, bytes, *_BRACKETS):
+    if function is len and kind in (str, bytes, *_BRACKETS):
         return len(argument)
-    if name == "sum" and kind in (list, tuple) and len(argument) <= _MOST_PARTS:
+    if function is sum and kind in (list, tuple) and len(argument) <= _MOST_PARTS:
         return _calculate(lambda *numbers: sum(numbers), *argument)
+    is_conversion = (function is int or function is float) and kind in (str, *_NUMBERS)
     try:
-        return _CONVERSIONS[name](argument) if name in _CONVERSIONS and kind in (str, *_NUMBERS) else UNKNOWN
+        return function(argument) if is_conversion else UNKNOWN
     except (ValueError, OverflowError):
         return UNKNOWN

@@ -6,15 +6,15 @@ This runs in the real process, in the middle of the program's work. It keeps not
 from __future__ import annotations
 
 import ast
-import collections
 import contextlib
 import os
 import time
+from functools import partial
 from types import BuiltinFunctionType, FrameType, FunctionType, ModuleType
-from typing import Any, Mapping
+from typing import Any
 
-from . import instructions, plain, probes, settings
-from .frames import Paused
+from . import instructions, native, plain, probes, settings
+from .frames import Paused, contents
 from .numbering import lines_of
 from .patch import Patch, Plan
 from .probes import Watch
@@ -32,6 +32,7 @@ _NOT_DATA = {id(kind) for kind in (type, ModuleType, FunctionType, BuiltinFuncti
 
 _monotonic = time.monotonic
 _tallies: list[Tally] = []
+_slots: dict[int, dict[str, int]] = {}  # by the id of patched code, which is never released
 
 
 def write_all() -> None:
@@ -112,7 +113,7 @@ class _Line:
         self._names = _names_near(watch)
         here = [paused for paused in patch.crash.stack if _is_in(paused, version, watch)]
         is_at_crash = here[:1] == patch.crash.stack[:1] and here[0].frame.f_lineno in lines_of(statement)
-        self._failing = failing if is_at_crash and not watch.is_branch else None
+        self._failing = plain.evaluator(failing) if failing and is_at_crash and not watch.is_branch else None
         # The crashing call is not a later one, but it comes by here too unless it goes on from within the statement.
         point = plan.point if plan.point and patch.crash.stack[plan.point.depth] in here else None
         is_past = (
@@ -129,7 +130,7 @@ class _Line:
         self._tally.charge(began)
 
     def _would_have_worked(self, frame: FrameType) -> bool:
-        return self._failing is not None and plain.evaluate(self._failing, _visible(frame)) is not plain.UNKNOWN
+        return self._failing is not None and self._failing(partial(_look_up, frame)) is not plain.UNKNOWN
 
     def _identity(self, frame: FrameType) -> str:
         return _described(frame, [*instructions.parameters(frame.f_code)] or self._names)
@@ -158,8 +159,16 @@ def _own_variables(frame: FrameType) -> dict[str, Any]:
     return Paused(frame).variables() if frame.f_code.co_flags & 1 else frame.f_globals
 
 
-def _visible(frame: FrameType) -> Mapping[str, Any]:
-    return collections.ChainMap(_own_variables(frame), frame.f_globals)
+def _look_up(frame: FrameType, name: str) -> Any:
+    """This runs at every pass, so it reads the one slot."""
+    code = frame.f_code
+    if id(code) not in _slots:
+        _slots[id(code)] = {each: index for index, each in enumerate(instructions.slot_names(code))}
+    slot = _slots[id(code)].get(name)
+    if slot is None:
+        return frame.f_globals.get(name, frame.f_builtins.get(name, plain.UNKNOWN))
+    value = contents(native.read_slots(frame, slot, slot + 1)[0])
+    return plain.UNKNOWN if value is native.EMPTY else value
 
 
 def _described(frame: FrameType, names: list[str]) -> str:
