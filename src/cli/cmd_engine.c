@@ -54,6 +54,34 @@ static Status serve_exit(Arena *arena, const json_t *message) {
     return STATUS_FOUND;
 }
 
+/* The texts that files had before a person edited them, for a process that is still running one of those. */
+static Status serve_recall(Arena *arena, const json_t *message) {
+    Settings settings;
+    Store *store = NULL;
+    Patch edits = {0};
+    Error err; /* with no answer to give, the crash that follows reports what is wrong */
+    if (settings_decode(arena, str_from(message_text(arena, message, "settings", "")), &settings, &err) &&
+        store_exists(arena, settings_store_folder(arena, &settings)) &&
+        store_open(arena, settings_store_folder(arena, &settings), &store, &err))
+        events_edits(store, settings.run, &edits, &err);
+    store_close(store);
+    json_t *versions = json_array();
+    for (size_t i = 0; i < edits.count; i++) {
+        FilePatch unedited = {.file = edits.items[i].file, .before = edits.items[i].before};
+        json_array_append_new(versions, message_from_patch(&(Patch){.items = &unedited, .count = 1}));
+    }
+    bool is_sent = channel_send(CHANNEL_FD, "earlier", json_pack("{s:o}", "versions", versions), CLOCK_NEVER, &err);
+    return is_sent ? STATUS_FOUND : STATUS_ERROR;
+}
+
+static Status serve(Arena *arena, json_t *message) {
+    if (strcmp(channel_type(message), "exit") == 0)
+        return serve_exit(arena, message);
+    if (strcmp(channel_type(message), "recall") == 0)
+        return serve_recall(arena, message);
+    return serve_crash(arena, message);
+}
+
 static Status run(Arena *arena, Options *options) {
     (void)options;
     /* A closed stderr or a limit on file sizes must be an error to report, not the end of the engine. */
@@ -67,8 +95,7 @@ static Status run(Arena *arena, Options *options) {
         paused_decline(CHANNEL_FD);
         return fail(&err, "cannot look into a crash");
     }
-    bool is_exit = strcmp(channel_type(message), "exit") == 0;
-    Status status = is_exit ? serve_exit(arena, message) : serve_crash(arena, message);
+    Status status = serve(arena, message);
     json_decref(message);
     return status;
 }

@@ -33,6 +33,15 @@ Patch edits_on_disk(Arena *arena, const Project *project, const HeldFiles *files
     return patch;
 }
 
+Candidate edits_candidate(Patch on_running) {
+    return (Candidate){.patch = on_running,
+                       .generator = "edit",
+                       .family = "edit",
+                       .summary = "the source as edited",
+                       .prior = 1,
+                       .vouched = true};
+}
+
 static bool collect_file(Arena *arena, const Project *project, const HeldFile *held, Edited *out, Error *err) {
     Str now;
     if (!project_read_disk(arena, project, held->file, &now, err))
@@ -60,4 +69,31 @@ bool edits_collect(Arena *arena, const Project *project, const HeldFiles *files,
         if (!collect_file(arena, project, &files->items[i], out, err))
             return false;
     return out->on_running.count ? true : error_set(err, "no file that the program is running has been edited");
+}
+
+/* An edit that has been taken back since, or that clashes with what is running, is passed over. */
+static Str with_edit(Arena *arena, const FilePatch *edit, Str on_disk, Str running) {
+    Str after = patch_after(arena, edit);
+    Str merged;
+    Error conflict;
+    bool is_undone =
+        merge_texts(arena, edit->before, on_disk, after, &merged, &conflict) && !str_equal(merged, on_disk);
+    return !is_undone && merge_texts(arena, edit->before, running, after, &merged, &conflict) ? merged : running;
+}
+
+Patch edits_missed(Arena *arena, const Project *project, const Patch *run_edits) {
+    Patch missed = {0};
+    for (size_t i = 0; i < project->patched.count; i++) { /* any other file is running just as it is on disk */
+        const SourceText *source = &project->patched.items[i];
+        Str on_disk;
+        Error ignored;
+        if (!project_read_disk(arena, project, source->file, &on_disk, &ignored))
+            continue;
+        Str wanted = source->text;
+        for (size_t j = 0; j < run_edits->count; j++)
+            if (strcmp(run_edits->items[j].file, source->file) == 0)
+                wanted = with_edit(arena, &run_edits->items[j], on_disk, wanted);
+        patch_add_change(arena, &missed, source->file, source->text, wanted);
+    }
+    return missed;
 }

@@ -1,7 +1,7 @@
 /* edits.h: what a person has done to the source while a program was held, as a patch on what it is running. */
 #pragma once
 
-#include "source/patch.h"
+#include "parts/candidate.h"
 #include "source/project.h"
 
 typedef struct {
@@ -23,5 +23,10 @@ typedef struct {
     Strings notes;
 } Edited;
 
+Candidate edits_candidate(Patch on_running);
+
 /* Fails if nothing was edited, or if something was that may not be patched. */
 bool edits_collect(Arena *arena, const Project *project, const HeldFiles *files, Edited *out, Error *err);
+
+/* Of the edits that other processes of the run went on with, what this one still lacks, as a patch on what it runs. */
+Patch edits_missed(Arena *arena, const Project *project, const Patch *run_edits);

@@ -103,9 +103,7 @@ static bool find_trial(const Hold *hold, long choice, Trial *trial, Edited *edit
     if (choice == CHOICE_EDIT) {
         if (!edits_collect(session->arena, &session->settings.project, &hold->files, edited, err))
             return false;
-        *trial = (Trial){.judged = true};
-        trial->candidate = (Candidate){
-            .patch = edited->on_running, .generator = "edit", .summary = "the source as edited", .vouched = true};
+        *trial = (Trial){.candidate = edits_candidate(edited->on_running), .judged = true};
         return true;
     }
     if (choice < 0 || (size_t)choice > count)
@@ -158,7 +156,13 @@ static Answer go_on(Hold *hold, const Trial *trial, const Edited *edited) {
         return lose(hold, &err);
     for (size_t i = 0; i < edited->notes.count; i++)
         session_note(session, edited->notes.items[i]);
-    session_end_healed(session, record, &edited->on_disk);
+    /* The edit is shared before the program hears that it may go on, and so before it can start or wake another. */
+    if (edited->on_running.count &&
+        !events_add_edit(session->store, session->settings.run, hold->record.id, &edited->on_disk, &err))
+        session_note(session, err.text);
+    for (size_t i = 0; i < edited->on_disk.count; i++)
+        LIST_PUSH(session->arena, &session->run_edits, edited->on_disk.items[i]);
+    session_end_healed(session, record);
     return (Answer){.kind = ANSWER_RESUMED, .checked = session->records.items[0]};
 }
 

@@ -53,11 +53,14 @@ static bool locate_part(Arena *arena, const Project *project, const FileDiff *di
         return false;
     if (diff_locate(arena, diff, out->before, &out->edits, err))
         return true;
-    const FilePatch *edit = patch_find(edited, out->file);
-    if (!edit)
-        return false;
-    *out = (FilePatch){.file = out->file, .before = edit->before};
-    return diff_locate(arena, diff, out->before, &out->edits, err);
+    for (size_t i = edited->count; i-- > 0;) {
+        if (strcmp(edited->items[i].file, out->file) != 0)
+            continue;
+        *out = (FilePatch){.file = out->file, .before = edited->items[i].before};
+        if (diff_locate(arena, diff, out->before, &out->edits, err))
+            return true;
+    }
+    return false;
 }
 
 static bool read_so_far(Arena *arena, const Settings *settings, const Patch *edited, Patch *out, Error *err) {
@@ -77,6 +80,19 @@ static bool read_so_far(Arena *arena, const Settings *settings, const Patch *edi
     return true;
 }
 
+/* So that the diff does not undo an edit that this process went on without. Where they clash, what runs counts. */
+static Str with_edits(Arena *arena, const Patch *edited, const char *file, Str text) {
+    for (size_t i = 0; i < edited->count; i++) {
+        const FilePatch *edit = &edited->items[i];
+        Str merged;
+        Error conflict;
+        if (strcmp(edit->file, file) == 0 &&
+            merge_texts(arena, edit->before, text, patch_after(arena, edit), &merged, &conflict))
+            text = merged;
+    }
+    return text;
+}
+
 /* The file so far has this process's earlier patches, so beside `part->before` it differs only by other processes'. */
 static bool merge_part(Arena *arena, const Project *project, const Patch *so_far, const FilePatch *part,
                        const Patch *edited, Patch *merged, Error *err) {
@@ -87,9 +103,7 @@ static bool merge_part(Arena *arena, const Project *project, const Patch *so_far
     const FilePatch *earlier = patch_find(so_far, part->file);
     if (earlier && !merge_texts(arena, part->before, patch_after(arena, earlier), after, &after, err))
         return error_wrap(err, "another process of this run patched %s", part->file);
-    const FilePatch *edit = patch_find(edited, part->file);
-    if (edit && !merge_texts(arena, edit->before, original, after, &after, err))
-        return error_wrap(err, "%s was edited", part->file);
+    after = with_edits(arena, edited, part->file, after);
     patch_add_change(arena, merged, part->file, original, after);
     return true;
 }

@@ -7,7 +7,7 @@
 /* Before the program starts: removes what an earlier run left. A file that is not a diff is an error, and is kept. */
 bool patch_file_reset(Arena *arena, const Settings *settings, Error *err);
 
-/* Merges in a patch on this process's current texts. `edited` is what a person has just changed on disk, which
- * the diff so far knows nothing of. What is on disk is left out, and the file goes if nothing else remains.
+/* Merges in a patch on this process's current texts. `edited` is what a person has changed on disk in this run,
+ * oldest first. What is on disk is left out, and the file goes if nothing else remains.
  * On failure the file is as it was. */
 bool patch_file_add(Arena *arena, const Settings *settings, const Patch *patch, const Patch *edited, Error *err);

@@ -1,6 +1,7 @@
 #include "live/session.h"
 
 #include "base/clock.h"
+#include "live/edits.h"
 #include "live/patch_file.h"
 #include "live/policy.h"
 #include "live/supervisor.h"
@@ -43,12 +44,9 @@ static const char *objection(const Session *session, const Trial *trial) {
     return to_patch ? to_patch : limits_objection(&session->limits);
 }
 
-static bool offer(void *self, Arena *arena, Trial *trial, Error *err) {
-    Taking *taking = self;
+static bool confirm_and_take(Taking *taking, Trial *trial, Error *err) {
     Session *session = taking->session;
-    trial->refusal = objection(session, trial);
-    if (trial->refusal)
-        return true;
+    Arena *arena = session->arena;
     if (!paused_confirm(&session->paused, arena, trial, err))
         return false;
     trial->refusal = objection(session, trial);
@@ -58,6 +56,13 @@ static bool offer(void *self, Arena *arena, Trial *trial, Error *err) {
         return true;
     taking->test = paused_write_test(&session->paused, arena, &trial->candidate.patch);
     return paused_commit(&session->paused, err);
+}
+
+static bool offer(void *self, Arena *arena, Trial *trial, Error *err) {
+    (void)arena;
+    Taking *taking = self;
+    trial->refusal = objection(taking->session, trial);
+    return trial->refusal || confirm_and_take(taking, trial, err);
 }
 
 static bool search_for_patch(Taking *taking, const Parts *parts, Findings *findings, Error *err) {
@@ -80,6 +85,26 @@ static bool search_for_patch(Taking *taking, const Parts *parts, Findings *findi
         .deadline = clock_now_ms() + session->settings.budget_ms,
     };
     return repair_search(session->arena, &search, findings, err);
+}
+
+/* A person's edit for another process comes before any search, and first among the choices. */
+static bool find_patch(Taking *taking, const Parts *parts, Findings *findings, Error *err) {
+    Session *session = taking->session;
+    Patch missed = edits_missed(session->arena, &session->settings.project, &session->run_edits);
+    if (missed.count == 0)
+        return search_for_patch(taking, parts, findings, err);
+    Trial *edit = ARENA_NEW(session->arena, Trial, 1);
+    *edit = (Trial){.candidate = edits_candidate(missed), .judged = true};
+    if (!confirm_and_take(taking, edit, err))
+        return false;
+    if (!edit->refusal) {
+        findings->winner = edit;
+        return true;
+    }
+    bool searched = search_for_patch(taking, parts, findings, err);
+    LIST_PUSH(session->arena, &findings->trials, edit);
+    rank_trials(&findings->trials);
+    return searched;
 }
 
 static Record crash_record(const Crash *crash) {
@@ -161,10 +186,10 @@ void session_end_with(Session *session, Record record) {
     keep_and_count(session);
 }
 
-void session_end_healed(Session *session, Record record, const Patch *edited) {
+void session_end_healed(Session *session, Record record) {
     Error err;
     if (session->settings.patch_file &&
-        !patch_file_add(session->arena, &session->settings, &record.patch, edited, &err))
+        !patch_file_add(session->arena, &session->settings, &record.patch, &session->run_edits, &err))
         session_note(session, err.text);
     session_end_with(session, record);
     int64_t id = session->records.items[0].id;
@@ -223,12 +248,12 @@ static void repair(Session *session, const Parts *parts) {
     Taking taking = {.session = session};
     Findings findings = {0};
     Error err;
-    bool searched = search_for_patch(&taking, parts, &findings, &err);
+    bool searched = find_patch(&taking, parts, &findings, &err);
     note_refused_diffs(session, &findings.trials);
     if (findings.winner) {
         Record record = session_record(session, OUTCOME_HEALED, findings.winner);
         record.test = taking.test;
-        session_end_healed(session, record, &(Patch){0});
+        session_end_healed(session, record);
         return;
     }
     draft_records(session, &findings, searched ? NULL : str_format(session->arena, "%s", err.text));
@@ -246,6 +271,9 @@ void session_search(Session *session, const Parts *parts) {
     store_open(session->arena, settings_store_folder(session->arena, settings), &session->store,
                &session->store_failure);
     session->limits = limits_open(session->arena, settings, session->store, &session->crash);
+    Error ignored; /* as for the limits */
+    if (session->store)
+        events_edits(session->store, settings->run, &session->run_edits, &ignored);
     const char *limit = limits_objection(&session->limits);
     if (limits_given_up(&session->limits))
         decline_again(session);

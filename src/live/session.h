@@ -14,6 +14,7 @@ typedef struct {
     Store *store; /* NULL if it cannot be used, and then `store_failure` says why */
     Error store_failure;
     Limits limits;
+    Patch run_edits; /* see events_edits */
 
     bool is_waiting;    /* the program has not had its answer */
     bool is_repeat;     /* it was declined at once, as the crash of `records` was before */
@@ -40,5 +41,5 @@ Record session_record(const Session *session, Outcome outcome, const Trial *tria
 bool session_keep(Session *session, Records *records);
 /* Makes `record` the session's only one, keeps it, and counts it against the run's limits. */
 void session_end_with(Session *session, Record record);
-/* The same for a patch that has been committed. `edited` is as for patch_file_add. */
-void session_end_healed(Session *session, Record record, const Patch *edited);
+/* The same for a patch that has been committed. */
+void session_end_healed(Session *session, Record record);

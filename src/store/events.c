@@ -64,3 +64,29 @@ bool events_heals(Store *store, const char *run, long pid, Heals *out, Error *er
     query_end(&query);
     return database_check(&store->database, err);
 }
+
+bool events_add_edit(Store *store, const char *run, int64_t record, const Patch *on_disk, Error *err) {
+    for (size_t i = 0; i < on_disk->count; i++) {
+        const FilePatch *part = &on_disk->items[i];
+        Query query = query_start(&store->database, "INSERT INTO edits VALUES (:record, :run, :file, :old, :new)");
+        query_bind_number(&query, ":record", record);
+        query_bind_text(&query, ":run", run);
+        query_bind_text(&query, ":file", part->file);
+        query_bind_bytes(&query, ":old", part->before);
+        query_bind_bytes(&query, ":new", patch_after(store->arena, part));
+        query_run(&query);
+    }
+    return database_check(&store->database, err);
+}
+
+bool events_edits(Store *store, const char *run, Patch *out, Error *err) {
+    Arena *arena = store->arena;
+    *out = (Patch){0};
+    Query query = query_start(&store->database, "SELECT * FROM edits WHERE run = :run ORDER BY rowid");
+    query_bind_text(&query, ":run", run);
+    while (query_next(&query))
+        patch_add_change(arena, out, query_bytes(arena, &query, "file").data, query_bytes(arena, &query, "old_text"),
+                         query_bytes(arena, &query, "new_text"));
+    query_end(&query);
+    return database_check(&store->database, err);
+}

@@ -34,3 +34,8 @@ typedef LIST(Heal) Heals;
 
 /* The heals of one process, or of all if `pid` is 0, oldest first. */
 bool events_heals(Store *store, const char *run, long pid, Heals *out, Error *err);
+
+/* Keeps what a person changed on disk for the heal `record`, for the run's other processes. */
+bool events_add_edit(Store *store, const char *run, int64_t record, const Patch *on_disk, Error *err);
+/* Each such change, oldest first; so a file may have several parts. */
+bool events_edits(Store *store, const char *run, Patch *out, Error *err);

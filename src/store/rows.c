@@ -28,10 +28,13 @@ const char rows_schema[] =
     "CREATE TABLE events ("
     "  id INTEGER PRIMARY KEY, run TEXT NOT NULL, pid INTEGER NOT NULL, seen_ms INTEGER NOT NULL,"
     "  site TEXT NOT NULL, route TEXT NOT NULL, healed INTEGER NOT NULL, record INTEGER NOT NULL);"
+    "CREATE TABLE edits ("
+    "  record INTEGER NOT NULL, run TEXT NOT NULL, file TEXT NOT NULL, old_text BLOB NOT NULL, new_text BLOB NOT NULL);"
     "CREATE INDEX events_of_run ON events (run);"
     "CREATE TRIGGER forget_parts AFTER DELETE ON records BEGIN"
     "  DELETE FROM files WHERE record = old.id; DELETE FROM frames WHERE record = old.id;"
     "  DELETE FROM locals WHERE record = old.id; DELETE FROM choices WHERE record = old.id;"
+    "  DELETE FROM edits WHERE record = old.id;"
     "  UPDATE events SET site = '', route = '' WHERE record = old.id; END;";
 
 static const char write_record_sql[] =

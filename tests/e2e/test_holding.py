@@ -282,6 +282,23 @@ def test_heals_before_and_after_an_edit_all_stay(project, hold, python):
     assert project.run(python, "job.py").stdout == output
 
 
+@pytest.mark.parametrize("change", ["", " + 1"])
+def test_a_worker_that_crashes_later_gets_the_edit_too(project, hold, python, change):
+    one_after_another = "    import os\n    os.fork() and os.wait()\n    main()\n"
+    edit(project, "    main()\n", one_after_another)
+    running = hold("--generators=none", "--patch=out.diff", python=python)
+    edit(project, FEE, FEE_FIXED + change)
+    edit(project, "import rates\n", "import rates\n# the lines move\n")
+    assert project.darn("resume", "--accept").returncode == 0
+    if change:  # a difference is for a person to accept each time
+        running.expect("--crash\n")
+        assert project.darn("resume", "--choice=1", "--accept").returncode == 0
+    status, output = running.finish()
+    assert (status, output.splitlines()[:4]) == (0, output.splitlines()[4:]), running.said
+    assert "note" not in running.said
+    assert not (project.root / "out.diff").exists()
+
+
 @pytest.mark.parametrize("flag", ["--crash", "--wait=1ms"])
 def test_it_can_be_let_crash(project, hold, flag):
     plain = project.plain(PYTHON, "job.py")

@@ -5,11 +5,15 @@ from __future__ import annotations
 import contextlib
 import os
 import sys
-from types import ModuleType
+import time
+from types import FrameType, ModuleType
 
 from . import native, settings, versions
+from .crash import Crash
+from .engine import Engine
 
 _MOST_BYTES = 24 << 20  # so that all the texts fit in one message
+_RECALL_SECONDS = 15.0
 
 
 class Snapshot:
@@ -31,6 +35,30 @@ class Snapshot:
         path = os.path.realpath(os.path.join(settings.ROOT, name))
         if path in self._texts and path not in versions.current:
             versions.current[path] = versions.Version(path, path, self._texts[path])
+
+
+def with_earlier_source(crash: Crash, frame: FrameType) -> tuple[Crash, dict[str, str]]:
+    """The crash seen afresh, if its file was edited for another process of the run; and the text that is running."""
+    path = native.own_path(frame.f_code) or ""
+    is_patched = path in versions.current and versions.current[path].original is not versions.current[path]
+    if not crash.obstacle or not path or is_patched:
+        return crash, {}
+    name = os.path.relpath(path, settings.ROOT)
+    for text in reversed(_earlier_texts(name)):
+        versions.forget_unpatched()
+        versions.current[path] = versions.Version(path, frame.f_code.co_filename, text.encode("latin-1"))
+        crash = Crash(frame, crash.error, crash.traceback)
+        if not crash.obstacle:
+            return crash, {name: text}
+    return crash, {}
+
+
+def _earlier_texts(name: str) -> list[str]:
+    with contextlib.closing(Engine()) as engine:
+        engine.send("recall", settings=settings.TEXT)
+        answer = engine.receive(time.monotonic() + _RECALL_SECONDS)
+        engine.wait_for_report()
+    return [version["files"][name] for version in answer["versions"] if name in version["files"]]
 
 
 def _imported_paths() -> set[str]:

@@ -28,7 +28,7 @@ from . import (
 )
 from .crash import Crash
 from .engine import Engine
-from .holding import Snapshot
+from .holding import Snapshot, with_earlier_source
 from .judge import Judged, judge_batch
 
 # How long past its own budget the engine may take, to write its report.
@@ -48,7 +48,7 @@ def on_crash(frame: FrameType, error: BaseException, traceback: TracebackType) -
             caught_up = _catch_up(crash)
             if caught_up and caught_up.patch and caught_up.plan:
                 return caught_up.patch.carry_out(caught_up.plan)
-            return _consult_engine(crash)
+            return _consult_engine(*with_earlier_source(crash, frame))
         finally:
             if not native.is_sandboxed():
                 versions.forget_unpatched()
@@ -65,10 +65,11 @@ def _catch_up(crash: Crash) -> Judged | None:
     return judged if judged.is_exact else None
 
 
-def _consult_engine(crash: Crash) -> forks.Order:
+def _consult_engine(crash: Crash, not_on_disk: dict[str, str]) -> forks.Order:
     engine = Engine()
     try:
         description = evidence.describe(crash)
+        description["patched"].update(not_on_disk)
         engine.send("crash", **description)
         return _Conversation(crash, engine, description["frames"]).run()
     finally:
