@@ -63,6 +63,11 @@ WRONG = {
         "re.compile('(a)b'), re.compile('ab')",
         r"re\.compile",
     ),
+    "a lambda inside the function": (
+        "def f(xs):\n    return sorted(xs, key=lambda x: «6 // x→6 // x if x > 0 else 9»)",
+        "[1, 2], [0, 1]",
+        r"x=-",
+    ),
     "a set": ("def f(s):\n    return «min(s)→max(s, default=0)»", "{1}, set()", r"s=\{.*,"),
     "a change to the argument": (
         "def f(xs):\n    return «xs.pop()→xs[-1] if xs else None»",

@@ -204,6 +204,29 @@ PROGRAMS = {
         gauge = Gauge()
         print(gauge.read(2), gauge.read(0), gauge.read(3))
     """,
+    "the patch only adds an import": """
+        «→import math
+        »def limit(n):
+            print("limit")
+            return n or math.inf
+        print(limit(1), limit(0))
+    """,
+    "the patch adds an import and a helper above the function's effects": """
+        def show(values):
+        «→    import math
+            def safely(n):
+                return 6 / n if n else float("inf")
+        »    for n in values:
+                print("next")
+                print(«6 / n→safely(n) if n else math.inf»)
+        show([2, 0, 3])
+    """,
+    "a sort's key": """
+        def top(rows):
+            print("sorting")
+            return sorted(rows, key=lambda row: «row["n"] + 0→(row["n"] or 0) + 0»)
+        print(top([{"n": 2}, {"n": None}, {"n": 1}]))
+    """,
     "the patch adds a parameter with a default": """
         def share(total, parts«→, least=1»):
             return total // «parts→(parts or least)»

@@ -52,7 +52,7 @@ class Switch:
         for change in patch.changes.values():
             for function, old, _ in change.function_swaps():
                 if function.__code__.co_freevars == change.matches[old].reference.co_freevars:
-                    self._olds.append((function, (old.copy(), function.__defaults__, function.__kwdefaults__)))
+                    self._olds.append((function, (old.reference, function.__defaults__, function.__kwdefaults__)))
             spaces = change.census.namespaces
             self._constants += [(space, name, space.get(name)) for space in spaces for name in change.rebound]
 

@@ -36,6 +36,7 @@ class State:
 
     def __init__(self, paused: Paused, depth: int, forgotten: AbstractSet[str] = frozenset()) -> None:
         code = paused.frame.f_code
+        self.names = set(slot_names(code))
         self.cells = {*code.co_cellvars, *code.co_freevars} - forgotten
         self.slots = {name: slot for name, slot in paused.slots(depth).items() if name not in forgotten}
         self.stack = paused.stack(depth)

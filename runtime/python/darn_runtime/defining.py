@@ -9,7 +9,7 @@ from typing import Any
 
 from .definitions import Edit
 from .numbering import compile_quietly
-from .versions import Version, behaviour
+from .versions import Version
 
 
 def evaluate(expression: ast.expr, version: Version, namespace: dict[str, Any]) -> Any:
@@ -19,7 +19,7 @@ def evaluate(expression: ast.expr, version: Version, namespace: dict[str, Any]) 
 def define(edit: Edit, version: Version, namespace: dict[str, Any]) -> None:
     assert edit.new is not None
     if not edit.classes:
-        exec(_compile(edit.new, version), namespace)
+        exec(compile_statement(edit.new, version), namespace)
         return
     owner = namespace[edit.classes[0].name]
     for inner in edit.classes[1:]:
@@ -38,10 +38,10 @@ def define(edit: Edit, version: Version, namespace: dict[str, Any]) -> None:
 
     wrapper: Any = ast.parse(f"class {edit.classes[-1].name}(metaclass=graft): pass").body[0]
     wrapper.body = [edit.new]
-    exec(_compile(wrapper, version), namespace, {"graft": graft})
+    exec(compile_statement(wrapper, version), namespace, {"graft": graft})
 
 
-def _compile(statement: ast.stmt, version: Version) -> CodeType:
+def compile_statement(statement: ast.stmt, version: Version) -> CodeType:
     flags = version.root.reference.co_flags & __future__.annotations.compiler_flag
     return _relink(compile_quietly(ast.Module([statement], []), version.filename, flags), version)
 
@@ -51,7 +51,7 @@ def _relink(code: CodeType, version: Version) -> CodeType:
     for routine in version.root.walk():
         reference = routine.reference
         is_namesake = (reference.co_name, reference.co_firstlineno) == (code.co_name, code.co_firstlineno)
-        if routine.parent and is_namesake and behaviour(reference) == behaviour(code):
+        if routine.parent and is_namesake and reference.co_code == code.co_code:
             return routine.runnable()
     constants = [_relink(each, version) if isinstance(each, CodeType) else each for each in code.co_consts]
     return code.replace(co_consts=tuple(constants))

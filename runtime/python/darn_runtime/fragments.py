@@ -13,12 +13,11 @@ from typing import Any, Iterator
 from . import native, variables
 from .change import Change
 from .continuation import ASYNC_GENERATOR, COROUTINE
-from .definitions import FUNCTIONS
 from .flow import starts_line
 from .frames import Paused
 from .numbering import compile_quietly, lines_of
 from .units import Unit
-from .versions import Routine, Version, nested_code
+from .versions import Routine, nested_code
 
 _LOOPS = (ast.For, ast.AsyncFor, ast.While)
 _SHELL = """
@@ -58,7 +57,7 @@ def fragment_around(paused: Paused, first_line: int, change: Change | None, new:
     assert paused.running is not None
     old = paused.running.routine
     wanted = {paused.frame.f_lineno, first_line}
-    old_body, new_body = _body_of(old), _body_of(new)
+    old_body, new_body = old.body(), new.body()
     if old_body is None or new_body is None:
         return None
     loops = [node for node in _walk(old_body) if isinstance(node, _LOOPS) and wanted <= _lines(node.body)]
@@ -86,22 +85,6 @@ def _lines(statements: list[ast.stmt]) -> set[int]:
 
 def _walk(statements: list[ast.stmt]) -> Iterator[ast.AST]:
     return (node for statement in statements for node in ast.walk(statement))
-
-
-def _body_of(routine: Routine) -> list[ast.stmt] | None:
-    version: Version = routine.version
-    if routine.parent is None:
-        return version.tree.body
-    code = routine.reference
-    holders = [statement for statement in version.tree.body if code.co_firstlineno in lines_of(statement)]
-    for node in _walk(holders):
-        if (
-            isinstance(node, (*FUNCTIONS, ast.ClassDef))
-            and node.name == code.co_name
-            and code.co_firstlineno in lines_of(node)
-        ):
-            return node.body
-    return None
 
 
 def _is_data(name: str, value: object, stored: set[str]) -> bool:

@@ -9,10 +9,11 @@ from __future__ import annotations
 
 import contextlib
 import sys
+from functools import partial
 from types import FrameType
 from typing import Any
 
-from . import continuation, forks, native, values, variables
+from . import continuation, forks, local_definitions, native, values, variables
 from .flow import Node
 from .frames import Paused
 from .pairing import Pairing
@@ -36,7 +37,7 @@ def excuse_passed_changes(paused: Paused, pairing: Pairing, new: Routine) -> Non
         or stop not in start.region
     ):
         return
-    if not variables.can_cross(pairing, stop):
+    if not variables.can_cross(pairing, stop, partial(local_definitions.is_definable, new)):
         return
     old_routine = paused.running.routine
     old = forks.run(lambda: _run(paused, start, old_routine, start.old, stop), _SECONDS)

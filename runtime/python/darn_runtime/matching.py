@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from types import CodeType
-from typing import Callable
+from typing import AbstractSet, Callable
 
 from .instructions import parameters
 from .pairing import Pairing
@@ -47,9 +47,14 @@ def can_take_over(old: Routine, new: Routine) -> bool:
     return is_called_alike and set(other.co_freevars) <= set(one.co_freevars)
 
 
-def pair(old: Routine, new: Routine, counterpart: Callable[[Routine], Routine | None]) -> Pairing:
+def pair(
+    old: Routine,
+    new: Routine,
+    counterpart: Callable[[Routine], Routine | None],
+    skipped: AbstractSet[int] = frozenset(),
+) -> Pairing:
     def is_same_nested(one: CodeType, other: CodeType) -> bool:
         return counterpart(old.version.routines[id(one)]) is new.version.routines[id(other)]
 
-    settled = new.version.settled_lines if old.parent is None else set()
+    settled = new.version.settled_lines if old.parent is None else skipped
     return Pairing(old.flow, new.flow, new.version.lines_kept_from(old.version), is_same_nested, settled)

@@ -11,7 +11,7 @@ import sys
 from types import CodeType, FrameType, TracebackType
 from typing import Any
 
-from . import continuation, handover, matching, native, tracing
+from . import continuation, handover, local_definitions, matching, native, tracing
 from .flow import Node
 from .forks import Obstacle
 from .frames import Paused
@@ -54,6 +54,7 @@ def steer(frame: FrameType, error: BaseException, traceback: TracebackType) -> t
 def resume(
     frame: FrameType, routine: Routine, node: Node, state: continuation.State, error: BaseException | None = None
 ) -> tuple[Any, ...]:
+    state.slots.update(local_definitions.missing_at(routine, node, state.names, state.globals))
     _, start = continuation.prepare(routine, node, state, error)
     if routine.successor:
         retire_old_code(routine.version.path)

@@ -35,8 +35,7 @@ class Pairing:
         self.reguarded: set[Node] = set()  # old nodes that the patch puts into a `try`, or takes out of one
         self._walk((old.entry, new.entry))
         for pair in self._line_pairs(kept_lines):
-            if pair[0] not in self._partners:
-                self._walk(pair)
+            self._take_up(*pair)
         self.divergences = {old_node for old_node, _ in self._divergent}
 
     def partner(self, node: Node) -> Node | None:
@@ -84,6 +83,9 @@ class Pairing:
         }
         return self._after(changed, heads)
 
+    def overlook_all_but(self, divergences: set[Node]) -> None:
+        self._overlooked |= self.divergences - divergences
+
     def overlook_before(self, place: Node) -> None:
         heads = loops_of(self.old).heads_around(place)
         self._overlooked |= {node for node in self.divergences if place in self._after({node}, heads)}
@@ -101,6 +103,16 @@ class Pairing:
         for key, old_nodes in _line_starts(self.old, kept_lines).items():
             if len(old_nodes) == len(new_starts.get(key, ())):
                 yield from zip(old_nodes, new_starts[key])
+
+    def _take_up(self, old: Node, new: Node) -> None:
+        """Where code was inserted before a line, the line's first nodes are already paired with that."""
+        while old in self._partners:
+            if (old, new) in self._sources or len(old.next) != 1 or not self._is_same(old, new):
+                return
+            old, new = old.next[0], new.next[0]
+            if starts_line(old):
+                return
+        self._walk((old, new))
 
     def _walk(self, start: Pair) -> None:
         pending: list[tuple[Pair, list[Pair]]] = [(start, [])]

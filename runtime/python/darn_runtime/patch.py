@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import itertools
+from functools import partial
 from typing import Any, Iterator, NamedTuple
 
-from . import continuation, handover, indifference, matching, migration, rerun, variables, versions
+from . import continuation, handover, indifference, local_definitions, matching, migration, rerun, variables, versions
 from .change import Change
 from .crash import Crash
 from .definitions import REBINDS
@@ -86,7 +87,7 @@ class Patch:
             least = self._least_depth()
         rewinds = self._rewinds(least or 0)
         nearest = [Plan(None)] if least is None else []
-        if self.changed_elsewhere or any(change.rebound for change in self.changes.values()):
+        if self.changed_elsewhere or any(edits for change in self.changes.values() for _, edits in change.definitions):
             candidates = [*nearest, *self._collect(rewinds, may_be_empty=bool(nearest))]
             # The fixed program would have run the new code wherever this one ran the old.
             counts = [-1 if plan.obstacle else self._changed_calls(plan) for plan in candidates]
@@ -103,9 +104,14 @@ class Patch:
     def _excuse_harmless_changes(self) -> None:
         for paused in self.crash.stack[:_MOST_RERUNS]:
             pairing = self.pairing(paused) if self._has_run_old_code(paused) else None
-            if pairing:
-                target = self.target_routine(paused)
-                assert target is not None
+            change, target = self.change_of(paused), pairing and self.target_routine(paused)
+            if not (pairing and change and target and paused.running):
+                continue
+            definitions = local_definitions.added_lines(paused.running.routine, target)
+            if definitions:
+                without = matching.pair(paused.running.routine, target, change.counterpart, definitions)
+                pairing.overlook_all_but(without.divergences)
+            if self._has_run_old_code(paused):
                 indifference.excuse_passed_changes(paused, pairing, target)
 
     @staticmethod
@@ -159,15 +165,16 @@ class Patch:
     def _can_change_over(self, paused: Paused) -> bool:
         if not self.is_outdated(paused):
             return True
-        pairing = self.pairing(paused)
-        if pairing is None or not handover.has_room(paused.frame.f_code):
+        pairing, target = self.pairing(paused), self.target_routine(paused)
+        if pairing is None or target is None or not handover.has_room(paused.frame.f_code):
             return False
         if not self._has_run_old_code(paused):
             return True
         crossings = pairing.crossings()
         ahead = [later for node in paused.contexts for later in node.successors()]
         reached = reach(ahead, lambda node: () if node in crossings else node.successors())
-        return all(variables.can_cross(pairing, node) for node in reached & crossings)
+        is_definable = partial(local_definitions.is_definable, target)
+        return all(variables.can_cross(pairing, node, is_definable) for node in reached & crossings)
 
     def _closure_obstacle(self, change: Change, plan: Plan) -> str | None:
         """A closure cannot gain a variable, which is harmless only if the rewind makes it anew."""

@@ -20,7 +20,6 @@ from .compare import Effort
 from .flow import Node
 from .frames import Paused
 from .loops import loops_of
-from .numbering import lines_of
 from .patch import Patch, Plan
 from .survey import Survey
 
@@ -256,9 +255,7 @@ class Replay:
 
 def _while_tests(paused: Paused) -> set[int]:
     assert paused.running is not None
-    routine = paused.running.routine
-    holders = [each for each in routine.version.tree.body if paused.frame.f_code.co_firstlineno in lines_of(each)]
-    nodes = (node for holder in (holders if routine.parent else routine.version.tree.body) for node in ast.walk(holder))
+    nodes = (node for statement in paused.running.routine.body() or () for node in ast.walk(statement))
     tests = [node.test for node in nodes if isinstance(node, ast.While)]
     return {line for test in tests for line in range(test.lineno, (test.end_lineno or 0) + 1)}
 

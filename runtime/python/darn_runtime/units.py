@@ -63,7 +63,7 @@ class Unit:
 
 class FunctionUnit(Unit):
     def __init__(self, old: Routine, new: Routine) -> None:
-        super().__init__(old.name, parameters(old.reference), old.copy(), new.copy())
+        super().__init__(old.name, parameters(old.reference), old.reference, new.copy())
         self.routine = new
 
     def is_called_in(self, frame: FrameType) -> bool:

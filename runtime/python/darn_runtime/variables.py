@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from types import CodeType
-from typing import Iterable
+from typing import Callable, Iterable
 
 from .flow import SAVED, Flow, Node, reach
 from .instructions import parameters, slot_names
@@ -72,13 +72,14 @@ def _is_always_bound(flow: Flow, node: Node, name: str) -> bool:
     return flow.entry not in unbound or name in parameters(flow.code) or name in flow.code.co_freevars
 
 
-def can_cross(pairing: Pairing, node: Node) -> bool:
+def can_cross(pairing: Pairing, node: Node, is_definable: Callable[[str], bool]) -> bool:
     """Whether a frame that has run old code in place of new has every variable that the new code counts on."""
     entry = pairing.entry_point(node)
     assert entry is not None
     old_names = slot_names(pairing.old.code)
     for name in slot_names(pairing.new.code):
-        if is_needed(pairing.new, entry, name, dynamic_reads=False):
+        is_supplied = name not in old_names and is_definable(name)
+        if not is_supplied and is_needed(pairing.new, entry, name, dynamic_reads=False):
             is_counted_on = _is_always_bound(pairing.new, entry, name)
             if name not in old_names or (is_counted_on and not _is_always_bound(pairing.old, node, name)):
                 return False

@@ -11,13 +11,14 @@ from . import native, numbering, probes, settings
 from .flow import Flow, flow_of
 from .forks import Obstacle
 from .instructions import constant_key
-from .numbering import Numbered, compile_quietly
+from .numbering import Numbered, compile_quietly, lines_of
 
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 ITERABLE_COROUTINE = 0x100  # types.coroutine adds this flag to live code
 
 
 class Routine:
-    """One function, class body or module in one version. `reference` is never run, and so never changed."""
+    """One function, class body or module in one version. `reference` runs only in forks, and gets no traps."""
 
     def __init__(self, version: Version, reference: CodeType, parent: Routine | None) -> None:
         self.version, self.reference, self.parent = version, reference, parent
@@ -41,6 +42,17 @@ class Routine:
 
     def latest(self) -> Routine:
         return self.successor.latest() if self.successor else self
+
+    def body(self) -> list[ast.stmt] | None:
+        """None for a lambda or a comprehension."""
+        statements = self.parent.body() if self.parent else self.version.tree.body
+        if self.parent is None:
+            return statements
+        line = self.reference.co_firstlineno
+        for node in (node for each in statements or () if line in lines_of(each) for node in ast.walk(each)):
+            if isinstance(node, _DEFINITIONS) and node.name == self.reference.co_name and line in lines_of(node):
+                return node.body
+        return None
 
     def is_like(self, other: Routine) -> bool:
         return behaviour(self.reference) == behaviour(other.reference)
