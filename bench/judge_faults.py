@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import Any
 
 DARN = os.environ.get("DARN", str(Path(__file__).resolve().parents[1] / "build" / "darn"))
-SECONDS = 60
+SECONDS_TO_REPAIR, SECONDS_TO_CHECK = 60, 10
 JOB = """\
 import pickle
 from recorded_calls import plain, resolve
@@ -64,8 +64,9 @@ class Project:
     def run(self, *command: str) -> str:
         environment = {**os.environ, "PYTHONHASHSEED": "0", "PYTHONDONTWRITEBYTECODE": "1"}
         environment["XDG_CACHE_HOME"] = str(self.root / "cache")
+        seconds = SECONDS_TO_REPAIR if command[0] == DARN else SECONDS_TO_CHECK
         try:
-            done = subprocess.run(command, cwd=self.root, env=environment, capture_output=True, timeout=SECONDS)
+            done = subprocess.run(command, cwd=self.root, env=environment, capture_output=True, timeout=seconds)
         except subprocess.TimeoutExpired:
             return ""
         return done.stdout.decode(errors="replace")

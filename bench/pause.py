@@ -1,6 +1,6 @@
 """How fast a patch is compared with the old code, and how long a heal pauses programs of several sizes.
 
-    python3 bench/pause.py [PYTHON]
+python3 bench/pause.py [PYTHON]
 """
 
 from __future__ import annotations

@@ -30,7 +30,8 @@ typedef enum {
 
 typedef struct {
     FaultKind kind;
-    Str subject; /* the name or key that the message is about; may be empty */
+    Str subject;      /* the name or key that the message is about; may be empty */
+    ValueKind wanted; /* the kind of value that the message asks for, or VALUE_OBJECT */
 } Fault;
 
 /* How loosely an expression holds together, tightest first. */
@@ -88,6 +89,7 @@ typedef enum {
     FORM_RETURN,       /* return $1 */
     FORM_RETURN_NOTHING,
     FORM_CONTINUE,
+    FORM_BREAK,
     FORM_NOTHING,   /* pass */
     FORM_IMPORT,    /* import $1 */
     FORM_LINE,      /* $1, then a new line */
@@ -126,7 +128,7 @@ typedef struct {
     Form forms[FORM_COUNT];
     const char *empty[VALUE_KIND_COUNT]; /* each kind's emptiest value, where it has one */
     const char *types[VALUE_KIND_COUNT];
-    const char *true_value, *own_object, *constructor, *array_library;
+    const char *true_value, *own_object, *constructor, *array_library, *path_type, *optional_type;
     const char *and_operator, *or_operator, *length_function, *type_test, *iterator_function;
     const char *lookup_method, *join_method, *split_method, *encode_method, *decode_method;
     const char *const *negative_comparisons;

@@ -10,9 +10,9 @@ enum { MAX_SUSPECTS = 8 };
 /* A throw under a test of its own was written for just this input; one in an `else` may have met it by oversight. */
 static const double WEIGHT_IF_FORESEEN = 0.4;
 
-/* Where a family's patches change only what the old code raised on. A guard on a call's argument may do more, since
- * the callee may have coped with that value at other times. */
-typedef enum { CONFINED_NEVER, CONFINED_OUTSIDE_CALLS, CONFINED_ALWAYS } Confinement;
+/* Whether a family's patches change only what the old code raised on. A guard's do so only if its test is exactly why
+ * the operation raises: a callee or an operator may have coped with such a value at other times. */
+typedef enum { CONFINED_NEVER, CONFINED_IF_EXACT, CONFINED_ALWAYS } Confinement;
 
 static const struct {
     const char *name;
@@ -20,27 +20,27 @@ static const struct {
     Confinement confinement;
     bool suits_callers; /* it belongs in a caller nearly as often as where the exception was raised */
 } families[] = {
-    {"lookup", family_lookup, CONFINED_ALWAYS, false},
+    {"lookup", family_lookup, CONFINED_NEVER, false},
     {"near-key", family_near_key, CONFINED_NEVER, false},
     {"slice", family_slice, CONFINED_ALWAYS, false},
-    {"guard-condition", family_guard_condition, CONFINED_OUTSIDE_CALLS, false},
-    {"guard-value", family_guard_value, CONFINED_OUTSIDE_CALLS, false},
-    {"guard-return", family_guard_return, CONFINED_OUTSIDE_CALLS, false},
-    {"guard-continue", family_guard_continue, CONFINED_OUTSIDE_CALLS, false},
-    {"guard-skip", family_guard_skip, CONFINED_OUTSIDE_CALLS, false},
-    {"guard-assign", family_guard_assign, CONFINED_OUTSIDE_CALLS, false},
+    {"guard-condition", family_guard_condition, CONFINED_IF_EXACT, false},
+    {"guard-value", family_guard_value, CONFINED_IF_EXACT, false},
+    {"guard-return", family_guard_return, CONFINED_IF_EXACT, false},
+    {"guard-continue", family_guard_continue, CONFINED_IF_EXACT, false},
+    {"guard-skip", family_guard_skip, CONFINED_IF_EXACT, false},
+    {"guard-assign", family_guard_assign, CONFINED_IF_EXACT, false},
     {"or-default", family_or_default, CONFINED_NEVER, false},
     {"origin", family_origin, CONFINED_NEVER, false},
     {"optional-argument", family_optional_argument, CONFINED_ALWAYS, false},
     {"member-default", family_member_default, CONFINED_ALWAYS, false},
-    {"unpack", family_unpack, CONFINED_ALWAYS, false},
+    {"unpack", family_unpack, CONFINED_NEVER, false},
     {"widen-catch", family_widen_catch, CONFINED_ALWAYS, true},
     {"narrow-catch", family_narrow_catch, CONFINED_ALWAYS, false},
     {"convert", family_convert, CONFINED_NEVER, false},
-    {"pass-through", family_pass_through, CONFINED_OUTSIDE_CALLS, false},
+    {"pass-through", family_pass_through, CONFINED_IF_EXACT, false},
     {"arrays", family_arrays, CONFINED_NEVER, false},
     {"initialise", family_initialise, CONFINED_ALWAYS, false},
-    {"near-name", family_near_name, CONFINED_OUTSIDE_CALLS, false},
+    {"near-name", family_near_name, CONFINED_IF_EXACT, false},
     {"pass-keyword", family_pass_keyword, CONFINED_NEVER, true},
     {"small-edit", family_small_edit, CONFINED_NEVER, false},
     {"relax-check", family_relax_check, CONFINED_NEVER, false},
@@ -67,8 +67,7 @@ static void try_families(Site site, double score) {
     for (size_t i = 0; i < COUNT(families); i++) {
         Confinement confinement = families[i].confinement;
         site.family = families[i].name;
-        site.confined =
-            confinement == CONFINED_ALWAYS || (confinement == CONFINED_OUTSIDE_CALLS && site.focus->kind != NODE_CALL);
+        site.confined = confinement == CONFINED_ALWAYS || (confinement == CONFINED_IF_EXACT && hazard_is_exact(&site));
         site.weight = families[i].suits_callers ? (1 + score) / 2 : score;
         families[i].propose(&site);
     }
@@ -104,7 +103,7 @@ static void try_suspect(Site site, const Suspect *suspect, Values *culprits) {
 static Fault fault_at(const Task *task, bool is_caller) {
     const Exception *exception = task->evidence->exception;
     if (exception->deliberate && !is_caller)
-        return (Fault){FAULT_REFUSED, str_from("")};
+        return (Fault){FAULT_REFUSED, str_from(""), VALUE_OBJECT};
     return task->language->spelling->classify(exception);
 }
 

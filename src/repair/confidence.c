@@ -7,10 +7,10 @@
 #include <string.h>
 
 /* The part of a second family's odds that counts: templates are far from independent. */
-static const double CORROBORATION = 0.5;
+static const double CORROBORATION = 0.3;
 static const double HIGHEST_PRIOR = 0.99;
 
-static const double least_score[LEVEL_COUNT] = {[LEVEL_LIKELY] = 0.33, [LEVEL_SURE] = 0.58};
+static const double least_score[LEVEL_COUNT] = {[LEVEL_LIKELY] = 0.33, [LEVEL_SURE] = 0.6};
 
 static double larger(double a, double b) {
     return a > b ? a : b;
@@ -26,20 +26,26 @@ static bool stands(const Trial *trial) {
 }
 
 static bool allied(const Trial *trial, const Trial *other) {
-    return trial == other || verdicts_agree(&trial->verdict, &other->verdict);
+    const char *idea = trial->candidate.idea;
+    bool same_idea = idea && other->candidate.idea && strcmp(idea, other->candidate.idea) == 0;
+    return trial == other || same_idea || verdicts_agree(&trial->verdict, &other->verdict);
+}
+
+static bool backs(const Trial *other, const Trial *trial) {
+    return other->verdict.outcome == CHECK_PASSED && stands(other) && allied(trial, other);
 }
 
 static double support_of(const Trials *trials, const Trial *trial) {
     const Trial *leader = trial;
     for (size_t i = 0; i < trials->count; i++) {
         const Trial *other = trials->items[i];
-        if (stands(other) && allied(trial, other) && odds_of(other) > odds_of(leader))
+        if (backs(other, trial) && odds_of(other) > odds_of(leader))
             leader = other;
     }
     double second = 0;
     for (size_t i = 0; i < trials->count; i++) {
         const Trial *other = trials->items[i];
-        if (stands(other) && allied(trial, other) && strcmp(other->candidate.family, leader->candidate.family) != 0)
+        if (backs(other, trial) && strcmp(other->candidate.family, leader->candidate.family) != 0)
             second = larger(second, odds_of(other));
     }
     return odds_of(leader) + second * CORROBORATION;

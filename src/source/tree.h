@@ -21,7 +21,6 @@ typedef enum {
     NODE_IMPORT,
     NODE_DELETE,
     NODE_CONTINUE,
-    NODE_BREAK,
     NODE_NOTHING, /* a statement that does nothing */
     NODE_IF,      /* CONDITION, BODY, any ALTERNATIVE */
     NODE_ELSE,    /* BODY; the last ALTERNATIVE */

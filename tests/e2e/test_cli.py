@@ -243,7 +243,7 @@ def test_templates_heal_without_a_candidate():
 
 
 def test_patches_that_disagree_are_only_suggested():
-    files, report = serve(settings_for(), lambda files: {**GOOD, "behaviour": files["job.py"]})
+    files, report = serve(settings_for(), lambda files: {**GOOD, "behaviour": files["job.py"]}, at="row['name']")
     assert files is None
     assert report.count("darn apply") == 3
 

@@ -131,15 +131,15 @@ TEST(ranking_and_confidence) {
         {"a close rival", {{"b", .7, CHECK_PASSED, "y"}, {"a", .8, CHECK_PASSED, "x"}}, "a", LEVEL_LIKELY, 2},
         {"a failed rival", {{"b", .9, CHECK_FAILED, "y"}, {"a", .8, CHECK_PASSED, "x"}}, "a", LEVEL_SURE, 1},
         {"a rival not known", {{"b", .7, CHECK_UNKNOWN, NULL}, {"a", .8, CHECK_PASSED, "x"}}, "a", LEVEL_LIKELY, 1},
-        {"two families agree", {{"a", .5, CHECK_PASSED, "x"}, {"b", .5, CHECK_PASSED, "x"}}, "a", LEVEL_SURE, 1},
-        {"one agrees with itself", {{"a", .5, CHECK_PASSED, "x"}, {"a", .5, CHECK_PASSED, "x"}}, "a", LEVEL_LIKELY, 1},
+        {"two families agree", {{"a", .55, CHECK_PASSED, "x"}, {"b", .5, CHECK_PASSED, "x"}}, "a", LEVEL_SURE, 1},
+        {"one agrees with itself", {{"a", .55, CHECK_PASSED, "x"}, {"a", .5, CHECK_PASSED, "x"}}, "a", LEVEL_LIKELY, 1},
         {"no digest is no agreement",
          {{"a", .7, CHECK_PASSED, NULL}, {"b", .7, CHECK_PASSED, NULL}},
          "a",
          LEVEL_LIKELY,
          2},
         {"agreement beats a prior",
-         {{"c", .55, CHECK_PASSED, "y"}, {"a", .5, CHECK_PASSED, "x"}, {"b", .4, CHECK_PASSED, "x"}},
+         {{"c", .52, CHECK_PASSED, "y"}, {"a", .5, CHECK_PASSED, "x"}, {"b", .4, CHECK_PASSED, "x"}},
          "a",
          LEVEL_LIKELY,
          2},
@@ -181,6 +181,15 @@ TEST(what_is_enough_to_go_on) {
     }
 }
 
+TEST(patches_with_one_idea_are_not_rivals) {
+    static const Entry entries[] = {{"a", .7, CHECK_PASSED, "x"}, {"b", .7, CHECK_PASSED, "y"}};
+    Trials trials = ranked(entries, COUNT(entries));
+    assert_int_equal(trials.items[0]->level, LEVEL_LIKELY);
+    trials.items[0]->candidate.idea = trials.items[1]->candidate.idea = "null: 0";
+    rank_trials(&trials);
+    assert_int_equal(trials.items[0]->level, LEVEL_SURE);
+}
+
 TEST(a_confined_patch_needs_no_working_input) {
     Settings settings = settings_default();
     Trial trial = {
@@ -190,6 +199,7 @@ TEST(a_confined_patch_needs_no_working_input) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(the_loop), CASE(ranking_and_confidence), CASE(what_is_enough_to_go_on),
+                                       CASE(patches_with_one_idea_are_not_rivals),
                                        CASE(a_confined_patch_needs_no_working_input)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -81,7 +81,7 @@ static const Row rows[] = {
      "x = len(s) > 0 and s[0] == '#'"},
     {"under not", "guard-condition", "IndexError", "", "if not «xs[0]».ok: go()\n", NO_VALUES,
      "if not (xs and xs[0].ok):"},
-    {"a difference", "guard-condition", "IndexError", "", "while a and «xs[i]» != 0: go()\n", NO_VALUES,
+    {"a difference", "guard-condition", "IndexError", "", "if a and «xs[i]» != 0: go()\n", NO_VALUES,
      "a and (len(xs) <= i or xs[i] != 0)"},
     {"the other branch", "guard-condition", "KeyError", "'k'", "if a:\n    x = «d[k]»\nelse:\n    x = 0\n", NO_VALUES,
      "if a and k in d:"},
@@ -255,6 +255,47 @@ static const Row rows[] = {
      "def f(o, axis=0):\n    if o.has(k):\n        go()\n    else:\n        «raise KeyError(k)»\n", NO_VALUES,
      "o.has(k, axis=axis)"},
 
+    {"a loop ends with its data", "guard-condition", "IndexError", "", "while «s[i]» != ' ': i += 1\n", NO_VALUES,
+     "while len(s) > i and s[i] != ' ':"},
+    {"a search that is over",
+     "guard-continue",
+     "AttributeError",
+     "'NoneType' object",
+     "while a:\n    m = f()\n    go(«m.end»())\n",
+     {NONE_AT("m")},
+     "if m is None:\n        break\n"},
+    {"no function to call",
+     "guard-skip",
+     "TypeError",
+     "NoneType",
+     "s = «hook(s)»\n",
+     {NONE_AT("hook")},
+     "if hook is not None:\n    s = hook(s)"},
+    {"a field that is made on first use", "initialise", "AttributeError", "'A' object has no attribute 'n'",
+     "«a.n» += 1\n", NO_VALUES, "if not hasattr(a, \"n\"):\n    a.n = 0\na.n += 1"},
+    {"a field that is reset elsewhere", "member-default", "AttributeError", "'A' object has no attribute 'n'",
+     "a.n = 0\ngo(«b.n»)\n", NO_VALUES, "getattr(b, \"n\", 0)"},
+    {"the message asks for text",
+     "convert",
+     "TypeError",
+     "expected string or bytes-like object",
+     "m = «r.match(n)»\n",
+     {{"n", VALUE_INT, "12", "int", NULL}},
+     "r.match(str(n))"},
+    {"a view",
+     "convert",
+     "TypeError",
+     "",
+     "k = «ks[0]»\n",
+     {{"ks", VALUE_OBJECT, "dict_keys([1])", "dict_keys", NULL}},
+     "list(ks)[0]"},
+    {"only text can match",
+     "guard-condition",
+     "TypeError",
+     "expected string or bytes-like object",
+     "if «r.match(n)»: go()\n",
+     {{"n", VALUE_INT, "12", "int", NULL}},
+     "isinstance(n, str) and r.match(n)"},
     {"an endless loop", "guard-condition", "IndexError", "", "while True:\n    x = «xs[i]»\n", NO_VALUES,
      "while len(xs) > i:"},
     {"from the end", "guard-condition", "IndexError", "", "if «xs[-2]» == 1: go()\n", NO_VALUES,
@@ -517,6 +558,23 @@ TEST(every_proposal_parses) {
     }
 }
 
+/* Such a patch is taken with no comparison, so a guard that may catch working values must never claim it. */
+TEST(only_an_exact_guard_is_confined) {
+    static const Row exact = {
+        "null", "guard-skip", "AttributeError", "'NoneType' object", "«a.close»()\n", {NONE_AT("a")}, ""};
+    static const Row loose = {
+        "type", "guard-skip", "TypeError", "list", "t[0] = «a - 1»\n", {{"a", VALUE_LIST, "[1]", "list", NULL}}, NULL};
+    const Row *const both[] = {&exact, &loose};
+    for (size_t i = 0; i < COUNT(both); i++) {
+        Candidates candidates = propose(both[i], lay_out(both[i]));
+        size_t found = 0;
+        while (found < candidates.count && strcmp(candidates.items[found].family, both[i]->family) != 0)
+            found++;
+        assert_true(found < candidates.count);
+        assert_int_equal(candidates.items[found].confined, both[i] == &exact);
+    }
+}
+
 /* A source may have been edited, or use syntax that the grammar lacks, so a span can point anywhere. */
 TEST(any_span_of_a_broken_source_gives_edits_within_it) {
     for (const Row *row = rows; row < rows + COUNT(rows); row++) {
@@ -538,6 +596,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(each_family_proposes_its_patch),
         CASE(every_proposal_parses),
+        CASE(only_an_exact_guard_is_confined),
         CASE(any_span_of_a_broken_source_gives_edits_within_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

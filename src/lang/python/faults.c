@@ -34,6 +34,32 @@ static const struct {
     {"ValueError", "", FAULT_BAD_VALUE},
 };
 
+static const NamedKind demands[] = {
+    {"expected string", VALUE_STR},
+    {"expected str", VALUE_STR},
+    {"must be str", VALUE_STR},
+    {"must be a string", VALUE_STR},
+    {"requires string", VALUE_STR},
+    {"string pattern on a bytes", VALUE_STR},
+    {"bytes-like object is required", VALUE_BYTES},
+    {"must be bytes", VALUE_BYTES},
+    {"must be encoded", VALUE_BYTES},
+    {"bytes pattern on a string", VALUE_BYTES},
+    {"interpreted as an integer", VALUE_INT},
+    {"indices must be integers", VALUE_INT},
+    {"integer argument expected", VALUE_INT},
+    {"by non-int", VALUE_INT},
+    {"must be real number", VALUE_FLOAT},
+    {NULL, VALUE_OBJECT},
+};
+
+static ValueKind wanted_by(const char *message) {
+    const NamedKind *demand = demands;
+    while (demand->name && !strstr(message, demand->name))
+        demand++;
+    return demand->kind;
+}
+
 static Str first_quoted(const char *text) {
     Str rest = str_from(text);
     str_cut(&rest, '\'');
@@ -44,7 +70,7 @@ Fault python_classify(const Exception *exception) {
     for (size_t i = 0; i < COUNT(rules); i++) {
         const char *phrase = strstr(exception->message, rules[i].phrase);
         if (phrase && exception_is(exception, rules[i].type))
-            return (Fault){rules[i].kind, first_quoted(phrase)};
+            return (Fault){rules[i].kind, first_quoted(phrase), wanted_by(exception->message)};
     }
-    return (Fault){FAULT_OTHER, str_from("")};
+    return (Fault){FAULT_OTHER, str_from(""), VALUE_OBJECT};
 }

@@ -20,7 +20,6 @@ static const KindRule kinds[] = {
     {"import_from_statement", NODE_IMPORT},
     {"future_import_statement", NODE_IMPORT},
     {"aliased_import", NODE_ALIAS},
-    {"break_statement", NODE_BREAK},
     {"else_clause", NODE_ELSE},
     {"delete_statement", NODE_DELETE},
     {"continue_statement", NODE_CONTINUE},

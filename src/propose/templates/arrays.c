@@ -12,7 +12,7 @@ static Code library_name(const Site *site) {
     for (const Node *import = site->root; import < node_end(site->root); import++) {
         const Node *item = import->kind == NODE_IMPORT ? node_first(import) : NULL;
         const Node *module = node_is(item, NODE_ALIAS) ? node_first(item) : item;
-        if (module && !node_next(item) && str_is(module->text, site->spelling->array_library))
+        if (item && module && !node_next(item) && str_is(module->text, site->spelling->array_library))
             return code_atom(item->kind == NODE_ALIAS ? last_child(item)->text : item->text);
     }
     return code_atom(str_from(""));
@@ -39,9 +39,10 @@ void family_arrays(const Site *site) {
         reduce_test(site, library_name(site));
     if (site->fault.kind != FAULT_NOT_ARRAY || library_name(site).text.len == 0)
         return;
+    Site named = site_with_idea(site, "type", library_name(site).text);
     Nodes operands = hazard_mistyped_operands(site);
     for (size_t i = 0; i < operands.count; i++)
-        propose_replacing(site, operands.items[i],
+        propose_replacing(&named, operands.items[i],
                           CODE(site, FORM_TO_ARRAY, library_name(site), code_of(site, operands.items[i])),
                           PRIOR_TO_ARRAY, "convert the value to an array");
 }

@@ -175,8 +175,11 @@ void propose_edits(const Site *site, const Edit *edits, size_t count, double pri
     FilePatch part = {.file = site->file, .before = site->source};
     for (size_t i = 0; i < count; i++)
         LIST_PUSH(site->arena, &part.edits, (Edit){edits[i].span, requoted(site, edits[i])});
-    Candidate candidate = {
-        .family = site->family, .summary = summary, .prior = prior * site->weight, .confined = site->confined};
+    Candidate candidate = {.family = site->family,
+                           .idea = site->idea,
+                           .summary = summary,
+                           .prior = prior * site->weight,
+                           .confined = site->confined};
     LIST_PUSH(site->arena, &candidate.patch, part);
     LIST_PUSH(site->arena, site->out, candidate);
 }

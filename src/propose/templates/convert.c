@@ -9,6 +9,7 @@
 static const double PRIOR_CLEAR = 0.7; /* the use shows the type, and nothing is lost on the way */
 static const double PRIOR_PLAUSIBLE = 0.35;
 static const double PRIOR_GUESS = 0.2;
+static const double PRIOR_BLIND = 0.04; /* nothing says that text is wanted */
 
 static bool is_number(ValueKind kind) {
     return kind == VALUE_INT || kind == VALUE_FLOAT;
@@ -31,7 +32,8 @@ static Code converted(const Site *site, Code code, ValueKind kind) {
 }
 
 static void convert(const Site *site, const Node *operand, ValueKind kind, double prior) {
-    propose_replacing(site, operand, converted(site, code_of(site, without_parentheses(operand)), kind), prior,
+    Site named = site_with_idea(site, "type", str_from(site->spelling->types[kind]));
+    propose_replacing(&named, operand, converted(site, code_of(site, without_parentheses(operand)), kind), prior,
                       str_format(site->arena, "convert the value to %s", site->spelling->types[kind]));
 }
 
@@ -39,17 +41,18 @@ static void convert(const Site *site, const Node *operand, ValueKind kind, doubl
 static void convert_if(const Site *site, const Node *operand, ValueKind from, Code conversion, double prior) {
     if (!site_is_pure(site, operand))
         return;
+    Site exact = *site;
+    exact.confined = hazard_is_exact(site);
     Code value = code_of(site, operand);
     Code test = CODE(site, FORM_IS_TYPE, value, code_atom(str_from(site->spelling->types[from])));
-    propose_replacing(site, operand, CODE(site, FORM_CHOICE, test, conversion, value), prior,
+    propose_replacing(&exact, operand, CODE(site, FORM_CHOICE, test, conversion, value), prior,
                       str_format(site->arena, "convert the value when it is %s", site->spelling->types[from]));
 }
 
 static void convert_text(const Site *site, const Node *operand, const Value *value, ValueKind wanted) {
     ValueKind number = spelled_number(value);
     Code text = code_of(site, operand);
-    if (wanted == VALUE_BYTES ||
-        (wanted == VALUE_OBJECT && strstr(site->evidence->exception->message, site->spelling->types[VALUE_BYTES]))) {
+    if (wanted == VALUE_BYTES) {
         convert_if(site, operand, VALUE_STR, CODE(site, FORM_ENCODE, text), PRIOR_CLEAR);
     } else if (number != VALUE_OBJECT && (is_number(wanted) || wanted == VALUE_OBJECT)) {
         double prior = is_number(wanted) ? PRIOR_CLEAR : PRIOR_PLAUSIBLE;
@@ -69,25 +72,54 @@ static void wrap_in_list(const Site *site, const Node *operand, const Value *val
                           PRIOR_PLAUSIBLE, "treat one item as a list of one");
 }
 
+/* A number and a path have one plain spelling; another object's may mean nothing. */
+static void convert_to_text(const Site *site, const Node *operand, const Value *value) {
+    bool is_plain = is_number(value->kind) && site->focus->kind != NODE_MEMBER;
+    if (strstr(value->type, site->spelling->path_type))
+        is_plain = true;
+    convert(site, operand, VALUE_STR, is_plain ? PRIOR_CLEAR : PRIOR_PLAUSIBLE);
+    if (is_number(value->kind))
+        convert_if(site, operand, value->kind, converted(site, code_of(site, operand), VALUE_STR),
+                   is_plain ? PRIOR_CLEAR : PRIOR_PLAUSIBLE);
+}
+
+static void convert_to_number(const Site *site, const Node *operand, const Value *value) {
+    bool is_whole = str_ends(str_from(value->repr), ".0") || has_operator(without_parentheses(operand), "/");
+    if (value->kind == VALUE_FLOAT)
+        convert(site, operand, VALUE_INT, is_whole ? PRIOR_CLEAR : PRIOR_PLAUSIBLE);
+    else if (value->kind == VALUE_OBJECT && value->length < 0) /* as a decimal among floats */
+        convert(site, operand, VALUE_FLOAT, PRIOR_PLAUSIBLE);
+}
+
+/* An iterator or a view loses nothing as a list. Of two sequences that are joined, the first sets the type. */
+static void convert_to_sequence(const Site *site, const Node *operand, const Value *value, ValueKind wanted) {
+    bool is_clear = value->kind == VALUE_OBJECT || operand->role == ROLE_RIGHT;
+    if (wanted != value->kind && !is_number(value->kind))
+        convert(site, operand, wanted, is_clear ? PRIOR_CLEAR : PRIOR_GUESS);
+    if (value->length < 0)
+        wrap_in_list(site, operand, value);
+}
+
+static ValueKind kind_wanted(const Site *site, const Node *operand) {
+    if (site->focus->kind == NODE_INDEX)
+        return operand->role == ROLE_VALUE ? VALUE_LIST : VALUE_INT;
+    return site->fault.wanted != VALUE_OBJECT ? site->fault.wanted : stand_in_kind(site, operand);
+}
+
 static void convert_operand(const Site *site, const Node *operand, const Value *value) {
-    ValueKind wanted = operand->role == ROLE_INDEX ? VALUE_INT : stand_in_kind(site, operand);
-    bool sequence = wanted == VALUE_LIST || wanted == VALUE_TUPLE;
+    ValueKind wanted = kind_wanted(site, operand);
     if (value->kind == VALUE_STR)
         convert_text(site, operand, value, wanted);
     else if (value->kind == VALUE_BYTES)
         convert_if(site, operand, VALUE_BYTES, CODE(site, FORM_DECODE, code_of(site, operand)), PRIOR_CLEAR);
-    else if (value->kind == VALUE_FLOAT && wanted == VALUE_INT)
-        convert(site, operand, VALUE_INT, str_ends(str_from(value->repr), ".0") ? PRIOR_CLEAR : PRIOR_PLAUSIBLE);
+    else if (is_number(wanted))
+        convert_to_number(site, operand, value);
     else if (wanted == VALUE_STR && value->length < 0)
-        convert(site, operand, VALUE_STR, is_number(value->kind) ? PRIOR_CLEAR : PRIOR_PLAUSIBLE);
-    else if (sequence && wanted != value->kind && !is_number(value->kind))
-        convert(site, operand, wanted, PRIOR_PLAUSIBLE);
-    else if (operand->role == ROLE_VALUE && site->focus->kind == NODE_INDEX && !is_number(value->kind))
-        convert(site, operand, VALUE_LIST, PRIOR_PLAUSIBLE);
-    else if (wanted == VALUE_OBJECT && site->focus->kind == NODE_CALL && value->length < 0)
-        convert(site, operand, VALUE_STR, PRIOR_GUESS);
-    if (wanted == VALUE_LIST && value->length < 0)
-        wrap_in_list(site, operand, value);
+        convert_to_text(site, operand, value);
+    else if (wanted == VALUE_LIST || wanted == VALUE_TUPLE)
+        convert_to_sequence(site, operand, value, wanted);
+    else if (wanted == VALUE_OBJECT && site->focus->kind == NODE_CALL && value->length < 0 && !site->is_caller)
+        convert(site, operand, VALUE_STR, PRIOR_BLIND);
 }
 
 /* int("3.0") */

@@ -9,7 +9,8 @@ static const double PRIOR_PRECEDENT = 0.8;
 static const double PRIOR_ACCEPTED_TYPE = 0.4;
 
 static void assign(const Site *site, const Hazard *hazard, Code value, double prior) {
-    propose_guarding(site, hazard->unsafe, CODE(site, FORM_ASSIGN, code_of(site, hazard->subject), value), prior,
+    Site named = site_with_idea(site, "null", value.text);
+    propose_guarding(&named, hazard->unsafe, CODE(site, FORM_ASSIGN, code_of(site, hazard->subject), value), prior,
                      str_format(site->arena, "set a missing value to %.*s", STR_ARGS(value.text)));
 }
 

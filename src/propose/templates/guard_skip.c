@@ -18,8 +18,12 @@ static double prior_for_assignment(const Site *site, const Node *assignment, con
     const Node *target = node_child(assignment, ROLE_LEFT);
     if (!target || node_within(site->focus, target))
         return 0;
-    if (find_mention(hazard->subject, target->text) || assignment->kind == NODE_UPDATE)
+    bool has_no_input = hazard->kind == HAZARD_NULL || hazard->kind == HAZARD_EMPTY;
+    bool refines = find_mention(node_child(assignment, ROLE_RIGHT), target->text);
+    if ((refines && has_no_input) || assignment->kind == NODE_UPDATE)
         return PRIOR_KEEPS_VALUE;
+    if (refines)
+        return PRIOR_NOT_COPIED;
     /* In a loop, the value that a variable has may be the last item's. */
     if (target->kind == NODE_NAME)
         return is_set(site, target) && !site_loop(site) ? PRIOR_KEEPS_VALUE : 0;
@@ -32,7 +36,7 @@ static double prior_for(const Site *site, const Hazard *hazard) {
     const Node *action = statement->kind == NODE_STATEMENT ? node_first(statement) : NULL;
     if (statement->kind == NODE_EACH || statement->kind == NODE_DELETE)
         return PRIOR_NOTHING_THERE;
-    if (node_is(action, NODE_ASSIGN) || node_is(action, NODE_UPDATE))
+    if (action && (action->kind == NODE_ASSIGN || action->kind == NODE_UPDATE))
         return prior_for_assignment(site, action, hazard);
     if (!node_is(action, NODE_CALL))
         return 0;

@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+static const double WEIGHT_OF_OPTION = 0.6;
+
 static const struct {
     FormName safe, unsafe;
     const char *what;
@@ -14,7 +16,7 @@ static const struct {
     [HAZARD_INDEX] = {FORM_HAS_INDEX, FORM_LACKS_INDEX, "an index past the end", 1},
     [HAZARD_KEY] = {FORM_HAS_KEY, FORM_LACKS_KEY, "a missing key", 1},
     [HAZARD_ITEM] = {FORM_HAS_KEY, FORM_LACKS_KEY, "a missing item", 1},
-    [HAZARD_MEMBER] = {FORM_HAS_MEMBER, FORM_LACKS_MEMBER, "a missing attribute", 0.9},
+    [HAZARD_MEMBER] = {FORM_HAS_MEMBER, FORM_LACKS_MEMBER, "a missing attribute", 0.85},
     /* A value of another type more often needs converting than leaving out. */
     [HAZARD_TYPE] = {FORM_NOT_TYPE, FORM_IS_TYPE, "a value of another type", 0.5},
 };
@@ -62,6 +64,9 @@ static bool null_may_matter(const Site *site, const Node *operand) {
 
 Nodes hazard_null_operands(const Site *site) {
     Nodes operands = site_operands(site, site->focus);
+    const Node *callee = node_child(site->focus, ROLE_CALLEE);
+    if (site_value(site, callee))
+        LIST_PUSH(site->arena, &operands, callee);
     Nodes null = {0};
     Nodes unknown = {0};
     for (size_t i = 0; i < operands.count; i++) {
@@ -74,6 +79,9 @@ Nodes hazard_null_operands(const Site *site) {
         else if (!value && site->fault.kind == FAULT_NULL && !site->is_caller)
             LIST_PUSH(site->arena, &unknown, operand);
     }
+    /* A null callee raises before any argument matters. */
+    if (null.count && null.items[null.count - 1] == callee)
+        return (Nodes){null.items + null.count - 1, 1, 1};
     return null.count ? null : unknown;
 }
 
@@ -87,6 +95,9 @@ static bool has_word(const char *text, const char *word) {
 
 Nodes hazard_mistyped_operands(const Site *site) {
     Nodes operands = site_operands(site, site->focus);
+    const Node *receiver = call_receiver(site->focus);
+    if (site_kind(site, receiver) == VALUE_BYTES) /* its methods refuse text */
+        LIST_PUSH(site->arena, &operands, receiver);
     Nodes named = {0};
     Nodes all = {0};
     for (size_t i = 0; i < operands.count; i++) {
@@ -100,6 +111,14 @@ Nodes hazard_mistyped_operands(const Site *site) {
             LIST_PUSH(site->arena, &named, operand);
     }
     return named.count ? named : all;
+}
+
+/* An option that is missing more often wants a default than the call left out. */
+static void add_null(const Site *site, Hazards *hazards, const Node *operand) {
+    Hazard *hazard = add(site, hazards, HAZARD_NULL, operand, (Code){0});
+    bool is_option = operand->parent->kind == NODE_KEYWORD || site_parameter(site, call_receiver(site->focus));
+    if (hazard && is_option && operand->role != ROLE_CALLEE)
+        hazard->weight *= WEIGHT_OF_OPTION;
 }
 
 /* xs[-2] needs two items. */
@@ -160,11 +179,26 @@ static void add_empty_inputs(const Site *site, Hazards *hazards) {
     }
 }
 
+/* Where the message says what was wanted, one test covers every other type. */
+static void add_not_text(const Site *site, Hazards *hazards, const Node *operand) {
+    Hazard *hazard = add(site, hazards, HAZARD_TYPE, operand, code_atom(str_from(site->spelling->types[VALUE_STR])));
+    if (!hazard)
+        return;
+    Code is_text = hazard->unsafe;
+    hazard->unsafe = hazard->safe;
+    hazard->safe = hazard->safe_as_bool = is_text;
+}
+
 static void add_other_types(const Site *site, Hazards *hazards) {
     Nodes operands = hazard_mistyped_operands(site);
     for (size_t i = 0; i < operands.count; i++) {
-        Str type = site_type_name(site, site_value(site, operands.items[i])->type);
-        if (type.len)
+        const Value *value = site_value(site, operands.items[i]);
+        Str type = site_type_name(site, value->type);
+        /* Otherwise the fault may lie inside a value of the usual type, and a guard would shut out working ones. */
+        bool is_blamed = has_word(site->evidence->exception->message, value->type);
+        if (site->fault.wanted == VALUE_STR && site_kind(site, operands.items[i]) != VALUE_STR)
+            add_not_text(site, hazards, operands.items[i]);
+        else if (type.len && is_blamed)
             add(site, hazards, HAZARD_TYPE, operands.items[i], code_atom(type));
     }
 }
@@ -185,7 +219,7 @@ Hazards hazards_at(const Site *site) {
         return hazards;
     Nodes null = hazard_null_operands(site);
     for (size_t i = 0; i < null.count; i++)
-        add_plain(site, &hazards, HAZARD_NULL, null.items[i]);
+        add_null(site, &hazards, null.items[i]);
     if (fault == FAULT_MISSING_KEY || fault == FAULT_BAD_INDEX)
         add_bounds(site, &hazards);
     if (fault == FAULT_ZERO_DIVISOR)
@@ -201,6 +235,22 @@ Hazards hazards_at(const Site *site) {
     if ((fault == FAULT_BAD_TYPE || fault == FAULT_UNHASHABLE) && hazards.count == 0)
         add_other_types(site, &hazards);
     return hazards;
+}
+
+bool hazard_is_exact(const Site *site) {
+    NodeKind operation = site->focus->kind;
+    switch (site->fault.kind) {
+    case FAULT_NULL:
+        return operation == NODE_MEMBER || operation == NODE_EACH;
+    case FAULT_NO_MEMBER:
+        return operation == NODE_MEMBER;
+    case FAULT_BAD_INDEX:
+        return operation == NODE_INDEX;
+    case FAULT_UNKNOWN_NAME:
+        return operation == NODE_NAME;
+    default:
+        return false;
+    }
 }
 
 bool hazard_reaches(const Site *site, const Node *region) {

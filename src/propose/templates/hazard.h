@@ -32,6 +32,9 @@ Nodes hazard_null_operands(const Site *site);
 /* The operands whose type the exception complains of. */
 Nodes hazard_mistyped_operands(const Site *site);
 
+/* Whether the operation raises whenever its hazard holds, and not just this once. */
+bool hazard_is_exact(const Site *site);
+
 /* Whether the hazard's test can be made before `region`, which holds the focus: it uses no name bound in between,
  * and the focus is not behind another test. */
 bool hazard_reaches(const Site *site, const Node *region);

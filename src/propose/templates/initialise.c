@@ -1,12 +1,11 @@
 /* State that was never set up: a variable that only some paths assign, a field, or an import. */
 #include "propose/templates/families.h"
-#include "propose/templates/focus.h"
+#include "propose/templates/hazard.h"
 #include "propose/templates/stand_in.h"
 
 static const double PRIOR_VARIABLE = 0.75;
-static const double PRIOR_FIELD = 0.8;
+static const double PRIOR_FIELD = 0.85;
 static const double PRIOR_IMPORT = 0.9;
-static const double FIT_FLAG = 0.9; /* a flag that is only ever raised starts lowered */
 
 /* The outermost statement of the function that holds a node. */
 static const Node *top_statement(const Site *site, const Node *node) {
@@ -14,22 +13,6 @@ static const Node *top_statement(const Site *site, const Node *node) {
     while (node && node->parent != body)
         node = node->parent;
     return node;
-}
-
-/* By its use, and by the kind of what is assigned to it anywhere in `scope`. */
-static StandIns first_values(const Site *site, const Node *scope) {
-    StandIns values = stand_ins_for(site, site->focus);
-    for (const Node *node = scope; node < node_end(scope); node++) {
-        const Node *target = node->kind == NODE_ASSIGN ? node_child(node, ROLE_LEFT) : NULL;
-        if (!target || !str_equal(target->text, site->focus->text))
-            continue;
-        const Node *value = node_child(node, ROLE_RIGHT);
-        ValueKind kind = site_kind(site, value);
-        Code empty = code_empty(site, kind);
-        if (value && (kind == VALUE_BOOL || str_equal(value->text, empty.text)))
-            stand_ins_add(site, &values, empty, FIT_FLAG);
-    }
-    return values;
 }
 
 static const char *summary_of(const Site *site, Code value) {
@@ -41,7 +24,7 @@ static void initialise_variable(const Site *site) {
     if (!first)
         return;
     Site before = site_at(site, first);
-    StandIns values = first_values(site, site->function);
+    StandIns values = stand_ins_for(site, site->focus);
     for (size_t i = 0; i < values.count; i++)
         propose_before(&before, CODE(&before, FORM_ASSIGN, code_of(site, site->focus), values.items[i].code),
                        PRIOR_VARIABLE * values.items[i].fit, summary_of(site, values.items[i].code));
@@ -54,21 +37,30 @@ static const Node *constructor_of(const Site *site, const Node *class) {
     return NULL;
 }
 
-static void initialise_field(const Site *site) {
+static void add_to_constructor(const Site *site, Code assignment, double prior, const char *summary) {
     const Node *owner = node_child(site->focus, ROLE_VALUE);
-    const Node *class = node_above(site->focus, NODE_CLASS);
-    const Node *last = last_child(node_child(constructor_of(site, class), ROLE_BODY));
+    const Node *last = last_child(node_child(constructor_of(site, node_above(site->focus, NODE_CLASS)), ROLE_BODY));
     Span lines;
-    if (!owner || !str_is(owner->text, site->spelling->own_object) || site->focus->role == ROLE_CALLEE || !last ||
-        !code_lines(site, last, last, &lines))
+    if (!owner || !str_is(owner->text, site->spelling->own_object) || !last || !code_lines(site, last, last, &lines))
         return;
     Site after = site_at(site, last);
-    StandIns values = first_values(site, class);
-    for (size_t i = 0; i < values.count; i++) {
-        Code line =
-            CODE(&after, FORM_NEXT_LINE, CODE(site, FORM_ASSIGN, code_of(site, site->focus), values.items[i].code));
-        propose_edit(site, (Edit){{lines.end, lines.end}, line.text}, PRIOR_FIELD * values.items[i].fit,
-                     summary_of(site, values.items[i].code));
+    propose_edit(site, (Edit){{lines.end, lines.end}, CODE(&after, FORM_NEXT_LINE, assignment).text}, prior, summary);
+}
+
+/* A new constructor cannot mend an object that exists already, so a field that is written is also made on first use.
+ * One that is only read has `member-default`. */
+static void initialise_field(const Site *site) {
+    Hazards hazards = hazards_at(site);
+    bool on_first_use = hazards.count && site_is_written(site, site->focus) && hazard_reaches(site, site->statement);
+    StandIns values = stand_ins_for(site, site->focus);
+    for (size_t i = 0; site->focus->role != ROLE_CALLEE && i < values.count; i++) {
+        Code value = values.items[i].code;
+        Site named = site_with_idea(site, "field", value.text);
+        Code assignment = CODE(site, FORM_ASSIGN, code_of(site, site->focus), value);
+        double prior = PRIOR_FIELD * values.items[i].fit;
+        add_to_constructor(&named, assignment, prior, summary_of(site, value));
+        if (on_first_use)
+            propose_guarding(&named, hazards.items[0].unsafe, assignment, prior, summary_of(site, value));
     }
 }
 

@@ -2,10 +2,11 @@
 #include "propose/templates/families.h"
 #include "propose/templates/stand_in.h"
 
-static const double PRIOR_READ = 0.75;
+static const double PRIOR_READ = 0.8;
 static const double PRIOR_FIRST_ENTRY = 0.8;
 static const double PRIOR_DELETE = 0.7;
-static const double FIT_KEY_ITSELF = 0.3; /* as in a table of aliases */
+static const double FIT_LIKE_SIBLINGS = 0.85;
+static const double FIT_KEY_ITSELF = 0.2; /* as in a table of aliases */
 
 typedef struct {
     const Node *table, *key;
@@ -30,12 +31,27 @@ static StandIns defaults_elsewhere(const Site *site, Lookup lookup) {
     return defaults;
 }
 
+/* Whether the function reads other entries of the table as optional, with no default. */
+static bool has_optional_entries(const Site *site, Lookup lookup) {
+    Nodes calls = site_own_nodes(site, NODE_CALL);
+    for (size_t i = 0; i < calls.count; i++) {
+        const Node *call = calls.items[i];
+        const Node *table = call_receiver(call);
+        if (table && str_equal(table->text, lookup.table->text) &&
+            str_is(call_name(call), site->spelling->lookup_method) && site_operands(site, call).count == 1)
+            return true;
+    }
+    return false;
+}
+
 static void propose_read(const Site *site, Lookup lookup) {
     Code table = code_of(site, lookup.table);
     Code key = code_of(site, lookup.key);
     StandIns defaults = defaults_elsewhere(site, lookup);
     if (defaults.count == 0)
         defaults = stand_ins_for(site, site->focus);
+    if (has_optional_entries(site, lookup))
+        stand_ins_add(site, &defaults, code_empty(site, VALUE_NONE), FIT_LIKE_SIBLINGS);
     if (!is_literal(lookup.key) && site_is_pure(site, lookup.key))
         stand_ins_add(site, &defaults, key, FIT_KEY_ITSELF);
     for (size_t i = 0; i < defaults.count; i++) {

@@ -15,6 +15,8 @@ void family_member_default(const Site *site) {
     StandIns stand_ins = stand_ins_for(site, member);
     for (size_t i = 0; i < stand_ins.count; i++) {
         Code read = CODE(site, FORM_MEMBER_OR, code_of(site, object), code_of(site, name), stand_ins.items[i].code);
-        propose_replacing(site, member, read, PRIOR * stand_ins.items[i].fit, "use a default for a missing attribute");
+        Site named = site_with_idea(site, "field", stand_ins.items[i].code.text);
+        propose_replacing(&named, member, read, PRIOR * stand_ins.items[i].fit,
+                          "use a default for a missing attribute");
     }
 }

@@ -5,10 +5,11 @@
 static const double PRIOR_OWN_FALLBACK = 0.7; /* what the function does when none of its cases applies */
 static const double PRIOR_UNENCODED = 0.65;   /* text that cannot be encoded is still text */
 static const double PRIOR_UNEQUAL = 0.65;     /* values that cannot be compared are not equal */
-static const double PRIOR_UNCONVERTED = 0.3;
-static const double PRIOR_CONSTANT = 0.45;
+static const double PRIOR_UNCONVERTED = 0.2;
+static const double PRIOR_CONSTANT = 0.35;
 static const double PRIOR_UNTESTABLE = 0.3;
 static const double PRIOR_SKIP_ITEM = 0.15;
+static const double FIT_NO_VALUE = 0.65; /* what could not be read is more often null than zero */
 /* A handler is the answer to bad data that no simple test would find, and seldom to what a guard can say. */
 static const double WEIGHT_IF_GUARDABLE = 0.25;
 static const double WEIGHT_IF_MISTYPED = 0.6;
@@ -63,7 +64,8 @@ static void keep_unconverted(const Site *site, Str type) {
     const Node *input = recodes ? call_receiver(call) : NULL;
     if (!recodes && arguments.count == 1)
         input = arguments.items[0];
-    if (call->kind != NODE_CALL || !input || !site_is_pure(site, input) || site_is_tested(call))
+    if (call->kind != NODE_CALL || !input || is_literal(input) || input->parent->kind == NODE_SPREAD ||
+        !site_is_pure(site, input) || site_is_tested(call))
         return;
     bool encodes = recodes && str_is(call_name(call), site->spelling->encode_method);
     replace_part(site, type, call, code_of(site, input), encodes ? PRIOR_UNENCODED : PRIOR_UNCONVERTED);
@@ -72,7 +74,8 @@ static void keep_unconverted(const Site *site, Str type) {
 static void decide_test(const Site *site, Str type) {
     const Node *test = site->focus;
     bool differs = has_operator(test, "!=");
-    Code outcome = differs ? code_atom(str_from(site->spelling->true_value)) : code_empty(site, VALUE_BOOL);
+    Code outcome = differs || has_operator(test, "not in") ? code_atom(str_from(site->spelling->true_value))
+                                                           : code_empty(site, VALUE_BOOL);
     bool is_incomparable = site->fault.kind == FAULT_BAD_TYPE && (differs || has_operator(test, "=="));
     /* A comparison has no types to convert, so its weight is not that of other type errors. */
     replace_part(site, type, test, outcome, is_incomparable ? PRIOR_UNEQUAL / WEIGHT_IF_MISTYPED : PRIOR_UNTESTABLE);
@@ -99,17 +102,21 @@ static void use_constants(const Site *site, Str type) {
     bool gives_value = value->kind != NODE_EACH && value->kind != NODE_UPDATE && value->kind != NODE_ASSIGN;
     if (gives_value && value->parent->kind != NODE_RETURN && !site_is_tested(value)) {
         StandIns values = stand_ins_for(site, value);
+        stand_ins_add(site, &values, code_empty(site, VALUE_NONE), FIT_NO_VALUE);
         for (size_t i = 0; i < values.count; i++)
             replace_part(site, type, value, values.items[i].code, PRIOR_CONSTANT * values.items[i].fit);
     }
     if (statement->kind != NODE_RETURN && (!assignment || site_loop(site)))
         return;
-    StandIns results = results_for(site, NULL);
+    Hazards hazards = hazards_at(site);
+    StandIns results = results_for(site, hazards.count ? hazards.items : NULL);
     for (size_t i = 0; i < results.count; i++)
         wrap(site, type, CODE(site, FORM_RETURN, results.items[i].code), PRIOR_CONSTANT * results.items[i].fit);
 }
 
 static double weight_of(const Site *site) {
+    if (site->evidence->exception->deliberate)
+        return 1; /* it is how the callee means to be heard */
     Hazards hazards = hazards_at(site);
     for (size_t i = 0; i < hazards.count; i++)
         if (hazards.items[i].kind != HAZARD_TYPE)

@@ -35,12 +35,19 @@ static void complete_call(const Site *site, const Node *call, const OptionalArgu
             add_argument(site, call, optional, stand_ins.items[i].code.text, PRIOR_DEFAULT * stand_ins.items[i].fit);
 }
 
+static size_t count_positional(const Node *arguments) {
+    size_t count = 0;
+    for (const Node *argument = node_first(arguments); argument; argument = node_next(argument))
+        count += argument->kind != NODE_KEYWORD;
+    return count;
+}
+
 void family_optional_argument(const Site *site) {
     const Node *call = site->focus->kind == NODE_ASSIGN ? node_child(site->focus, ROLE_RIGHT) : site->focus;
     const Node *arguments = node_child(call, ROLE_ARGUMENTS);
     if (!arguments)
         return;
-    size_t given = arguments->kind == NODE_ARGUMENTS ? count_children(arguments) : 1;
+    size_t given = arguments->kind == NODE_ARGUMENTS ? count_positional(arguments) : 1;
     for (const OptionalArgument *optional = site->spelling->optional_arguments; optional->callee; optional++)
         if (optional->fault == site->fault.kind && str_is(call_name(call), optional->callee) &&
             (given == 1 || (given == 0 && *optional->prefix)))

@@ -21,7 +21,8 @@ void family_or_default(const Site *site) {
             const StandIn *other = &stand_ins.items[j];
             if (stand_in_is_null(site, other))
                 continue;
-            propose_replacing(site, operand, CODE(site, FORM_OR_DEFAULT, code_of(site, operand), other->code),
+            Site named = site_with_idea(site, "null", other->code.text);
+            propose_replacing(&named, operand, CODE(site, FORM_OR_DEFAULT, code_of(site, operand), other->code),
                               prior * other->fit,
                               str_format(site->arena, "treat a missing value as %.*s", STR_ARGS(other->code.text)));
         }

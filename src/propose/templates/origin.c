@@ -58,11 +58,12 @@ static void mend(const Site *site, const Node *operand, const Node *call) {
         const StandIn *other = &others.items[i];
         if (stand_in_is_null(site, other))
             continue;
+        Site named = site_with_idea(site, "null", other->code.text);
         if (is_lookup)
-            propose_appending(site, arguments, other->code, PRIOR_LOOKUP * other->fit,
+            propose_appending(&named, arguments, other->code, PRIOR_LOOKUP * other->fit,
                               str_format(site->arena, "give the lookup a default of %.*s", STR_ARGS(other->code.text)));
         if (function)
-            change_nulls(site, function, other);
+            change_nulls(&named, function, other);
     }
 }
 

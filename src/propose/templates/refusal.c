@@ -1,12 +1,13 @@
 /* An assertion or a throw of the project's that is stricter than the code after it needs. */
 #include "propose/templates/families.h"
 #include "propose/templates/focus.h"
-#include "propose/templates/hazard.h"
+#include "propose/templates/results.h"
 
 static const double PRIOR_OPTIONAL_PART = 0.7;
 static const double PRIOR_ALLOWED = 0.3;
 static const double PRIOR_DROPPED = 0.25;
 static const double PRIOR_THROW_DROPPED = 0.1;
+static const double PRIOR_ANSWERED = 0.2;
 static const double PRIOR_LIKE_TYPE = 0.35;
 
 /* `assert x is not None` before the steps that use x becomes `if x is not None:` around them. */
@@ -53,6 +54,16 @@ static void accept_type(const Site *site, const Node *call) {
                           PRIOR_LIKE_TYPE, summary);
 }
 
+static void answer_instead(const Site *site) {
+    StandIns results = results_for(site, NULL);
+    for (size_t i = 0; i < results.count; i++) {
+        Code result = results.items[i].code;
+        propose_edit(site, (Edit){site->focus->span, CODE(site, FORM_RETURN, result).text},
+                     PRIOR_ANSWERED * results.items[i].fit,
+                     str_format(site->arena, "return %.*s for an input that was refused", STR_ARGS(result.text)));
+    }
+}
+
 void family_relax_check(const Site *site) {
     const Node *refusal = site->focus;
     if (refusal->kind != NODE_ASSERT && refusal->kind != NODE_THROW)
@@ -64,6 +75,8 @@ void family_relax_check(const Site *site) {
         for (const Node *node = tests.items[i]; node < node_end(tests.items[i]); node++)
             if (str_is(call_name(node), site->spelling->type_test))
                 accept_type(site, node);
+    if (refusal->kind == NODE_THROW)
+        answer_instead(site);
     /* Without a throw that ends a handler or a function, the failure would only be hidden. */
     if (tests.count)
         propose_edit(site, (Edit){refusal->span, code_plain(site, FORM_NOTHING).text},

@@ -2,13 +2,15 @@
 
 #include "propose/templates/focus.h"
 
+#include <string.h>
+
 static const double FIT_PRECEDENT = 1.0;     /* the file answers this very test so elsewhere */
 static const double FIT_NO_ITEMS = 0.9;      /* nothing in, and an empty collection out */
 static const double FIT_UNMODIFIED = 0.9;    /* with nothing to apply, what it works on comes back as it is */
 static const double FIT_SPECIAL_CASE = 0.75; /* the one constant that it returns */
 static const double FIT_ONE_OF_SEVERAL = 0.45;
 static const double FIT_SAME_OUT = 0.5; /* a missing or empty argument comes back as it is */
-static const double FIT_EMPTY_SCALAR = 0.35;
+static const double FIT_EMPTY_SCALAR = 0.3;
 static const double FIT_GUESS = 0.2;
 
 static const Node *sole_statement(const Node *branch) {
@@ -104,6 +106,28 @@ static void add_by_kind(const Site *site, StandIns *results, bool has_no_input) 
     }
 }
 
+/* Not if the function is seen to give another kind of value. */
+static bool may_return(const Site *site, const Node *parameter) {
+    ValueKind kind = site_kind(site, parameter);
+    Nodes returns = site_own_nodes(site, NODE_RETURN);
+    ValueKind usual = returns.count ? kind_returned(site, node_first(returns.items[returns.count - 1])) : VALUE_OBJECT;
+    return kind == VALUE_NONE || usual == VALUE_OBJECT || usual == VALUE_NONE || usual == kind;
+}
+
+/* Its name, its annotation or its documentation says that it may give nothing. */
+static double fit_of_null(const Site *site) {
+    const char *null = site->spelling->empty[VALUE_NONE];
+    const Node *type = node_child(site->function, ROLE_TYPE);
+    const Node *opening = node_first(node_first(node_child(site->function, ROLE_BODY)));
+    if (strcasestr(str_copy(site->arena, node_first(site->function)->text).data, null))
+        return FIT_SPECIAL_CASE;
+    if (type &&
+        (str_contains(type->text, str_from(null)) || str_contains(type->text, str_from(site->spelling->optional_type))))
+        return FIT_SPECIAL_CASE;
+    return node_is(opening, NODE_STRING) && str_contains(opening->text, str_from(null)) ? FIT_ONE_OF_SEVERAL
+                                                                                        : FIT_GUESS;
+}
+
 static void add_parameters(const Site *site, StandIns *results, const Hazard *hazard, bool has_no_input) {
     const Node *subject = hazard ? site_parameter(site, hazard->subject) : NULL;
     Nodes returns = site_own_nodes(site, NODE_RETURN);
@@ -113,13 +137,14 @@ static void add_parameters(const Site *site, StandIns *results, const Hazard *ha
             stand_ins_add(site, results, code_of(site, parameter),
                           subject && has_no_input ? FIT_UNMODIFIED : FIT_EMPTY_SCALAR);
     }
-    if (subject && !str_is(subject->text, site->spelling->own_object))
+    bool is_lookup = subject && (hazard->kind == HAZARD_KEY || hazard->kind == HAZARD_INDEX);
+    if (subject && !is_lookup && may_return(site, subject) && !str_is(subject->text, site->spelling->own_object))
         stand_ins_add(site, results,
                       hazard->kind == HAZARD_NULL ? code_empty(site, VALUE_NONE) : code_of(site, subject),
                       has_no_input ? FIT_SAME_OUT : FIT_EMPTY_SCALAR);
     Nodes parameters = site_parameters(site, site->function);
     size_t first = parameters.count && str_is(parameters.items[0]->text, site->spelling->own_object);
-    if (first < parameters.count && parameters.items[first] != subject)
+    if (first < parameters.count && parameters.items[first] != subject && may_return(site, parameters.items[first]))
         stand_ins_add(site, results, code_of(site, parameters.items[first]), FIT_GUESS);
 }
 
@@ -133,6 +158,6 @@ StandIns results_for(const Site *site, const Hazard *hazard) {
     add_constants(site, &results);
     add_by_kind(site, &results, has_no_input);
     add_parameters(site, &results, hazard, has_no_input);
-    stand_ins_add(site, &results, code_empty(site, VALUE_NONE), FIT_GUESS);
+    stand_ins_add(site, &results, code_empty(site, VALUE_NONE), fit_of_null(site));
     return results;
 }

@@ -90,6 +90,12 @@ Site site_at(const Site *site, const Node *statement) {
     return moved;
 }
 
+Site site_with_idea(const Site *site, const char *what, Str value) {
+    Site named = *site;
+    named.idea = str_format(site->arena, "%s: %.*s", what, STR_ARGS(value));
+    return named;
+}
+
 const Node *sole_index(const Node *node) {
     const Node *index = node_is(node, NODE_INDEX) ? node_child(node, ROLE_INDEX) : NULL;
     return node_is(index, NODE_SLICE) || node_next(index) ? NULL : index;
@@ -190,6 +196,8 @@ Nodes site_operands(const Site *site, const Node *operation) {
         bool is_operand = child->role != ROLE_OPERATOR && child->role != ROLE_NAME && child->kind != NODE_SLICE;
         if (only_right ? child->role == ROLE_RIGHT : is_operand)
             LIST_PUSH(site->arena, &operands, child);
+        for (const Node *bound = node_first(child); bound && child->kind == NODE_SLICE; bound = node_next(bound))
+            LIST_PUSH(site->arena, &operands, bound);
     }
     return operands;
 }

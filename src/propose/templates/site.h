@@ -24,8 +24,9 @@ typedef struct {
     const Node *function;  /* that holds it; NULL in a lambda, a class's body or the module's */
 
     const char *family;
-    bool confined; /* see Candidate */
-    double weight; /* scales the priors of what is proposed here */
+    const char *idea; /* see Candidate */
+    bool confined;    /* see Candidate */
+    double weight;    /* scales the priors of what is proposed here */
     Candidates *out;
 } Site;
 
@@ -54,6 +55,9 @@ Nodes site_own_nodes(const Site *site, NodeKind kind);
 const Node *site_loop(const Site *site);
 /* The same site, for proposing at another statement. */
 Site site_at(const Site *site, const Node *statement);
+
+/* The same site, for patches whose idea is to use `value` for `what`. */
+Site site_with_idea(const Site *site, const char *what, Str value);
 
 /* How this file can name a type: it is built in, or the file names it already. Empty if it cannot. */
 Str site_type_name(const Site *site, const char *type);

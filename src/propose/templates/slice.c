@@ -2,8 +2,8 @@
 #include "propose/templates/code.h"
 #include "propose/templates/families.h"
 
-static const double PRIOR_TEXT = 0.75;
-static const double PRIOR_UNKNOWN_KIND = 0.3;
+static const double PRIOR_TEXT = 0.8;
+static const double PRIOR_DOUBTFUL = 0.2;
 
 static Code slice_at(const Site *site, Code text, const Node *index) {
     if (str_is(index->text, "0"))
@@ -22,6 +22,10 @@ void family_slice(const Site *site) {
     bool is_text = site_kind(site, text) == VALUE_STR;
     if ((!is_text && site_value(site, text)) || !site_is_pure(site, index) || site_is_written(site, site->focus))
         return;
+    /* An empty text is in every other, which is seldom what such a test means. */
+    bool is_sought = has_operator(site->focus->parent, "in") || has_operator(site->focus->parent, "not in");
+    bool may_spin = site->statement->kind == NODE_WHILE && has_operator(site->focus->parent, "!=");
     propose_replacing(site, site->focus, slice_at(site, code_of(site, text), index),
-                      is_text ? PRIOR_TEXT : PRIOR_UNKNOWN_KIND, "slice, so that a short text gives an empty one");
+                      is_text && !is_sought && !may_spin ? PRIOR_TEXT : PRIOR_DOUBTFUL,
+                      "slice, so that a short text gives an empty one");
 }

@@ -3,10 +3,11 @@
 #include <strings.h>
 
 static const double FIT_ALREADY_USED = 0.9; /* the code has this value for a like case */
+static const double FIT_EXPECTED = 0.9;     /* the code goes on to test for it */
 static const double FIT_BY_USE = 0.8;       /* it is the neutral value for what is done with it */
 static const double FIT_BY_KIND = 0.6;      /* it is the empty value of the kind that was due */
-static const double FIT_NULL = 0.5;
-static const double FIT_GUESS = 0.2;
+static const double FIT_NULL = 0.6;
+static const double FIT_GUESS = 0.15;
 
 void stand_ins_add(const Site *site, StandIns *stand_ins, Code code, double fit) {
     for (size_t i = 0; i < stand_ins->count; i++) {
@@ -104,7 +105,7 @@ const Node *stand_in_next_use(const Site *site, const Node *after, Str text) {
 static const Node *later_use(const Site *site, const Node *node) {
     const Node *assignment = with_parentheses(node)->parent;
     const Node *target = node_is(assignment, NODE_ASSIGN) ? node_child(assignment, ROLE_LEFT) : NULL;
-    return node_is(target, NODE_NAME) ? stand_in_next_use(site, assignment, target->text) : NULL;
+    return target && target->kind == NODE_NAME ? stand_in_next_use(site, assignment, target->text) : NULL;
 }
 
 ValueKind stand_in_named_kind(const Site *site, const Node *name) {
@@ -142,14 +143,48 @@ static void add_for_use(const Site *site, StandIns *stand_ins, const Node *use) 
     bool scales = kind == VALUE_INT && sign && (str_starts(sign->text, "*") || str_starts(sign->text, "/"));
     if (scales)
         stand_ins_add(site, stand_ins, code_atom(str_from("1")), FIT_BY_KIND);
-    stand_ins_add(site, stand_ins, code_empty(site, kind), scales ? FIT_BY_KIND : FIT_BY_USE);
+    double fit = kind == VALUE_NONE ? FIT_EXPECTED : FIT_BY_USE;
+    stand_ins_add(site, stand_ins, code_empty(site, kind), scales ? FIT_BY_KIND : fit);
+}
+
+/* For a field or a variable that was never set: the empty value that it is given elsewhere. A flag starts lowered. */
+static void add_first_values(const Site *site, StandIns *stand_ins, const Node *place) {
+    bool is_field = place->kind == NODE_MEMBER;
+    const Node *scope = is_field || !site->function ? site->root : site->function;
+    for (const Node *node = scope; node < node_end(scope); node++) {
+        const Node *target = node->kind == NODE_ASSIGN ? node_child(node, ROLE_LEFT) : NULL;
+        const Node *value = node_child(target ? node : NULL, ROLE_RIGHT);
+        if (!target || !value || target->kind != place->kind)
+            continue;
+        if (!str_equal(is_field ? last_child(target)->text : target->text, site->fault.subject))
+            continue;
+        ValueKind kind = site_kind(site, value);
+        Code empty = code_empty(site, kind);
+        if (kind == VALUE_BOOL || str_equal(value->text, empty.text))
+            stand_ins_add(site, stand_ins, empty, FIT_ALREADY_USED);
+    }
+}
+
+/* A value that is only put in a record or handed over by name can be null there. */
+static bool is_stored(const Node *node) {
+    const Node *parent = with_parentheses(node)->parent;
+    bool sets_field = node_is(parent, NODE_ASSIGN) && node_is(node_child(parent, ROLE_LEFT), NODE_MEMBER);
+    bool is_entry = node_is(parent, NODE_PAIR) || node_is(parent, NODE_KEYWORD);
+    return sets_field || (is_entry && with_parentheses(node)->role == ROLE_VALUE);
 }
 
 StandIns stand_ins_for(const Site *site, const Node *node) {
     StandIns stand_ins = {0};
     const Node *parent = with_parentheses(node)->parent;
     const Node *use = later_use(site, node);
-    add_for_use(site, &stand_ins, use ? use : node);
+    bool was_never_set = site->fault.kind == FAULT_UNSET_NAME || site->fault.kind == FAULT_NO_MEMBER;
+    if (was_never_set && node == site->focus && (node->kind == NODE_NAME || node->kind == NODE_MEMBER))
+        add_first_values(site, &stand_ins, node);
+    /* What it is given elsewhere says more than a test of its truth. */
+    if (stand_ins.count == 0 || !site_is_tested(use ? use : node))
+        add_for_use(site, &stand_ins, use ? use : node);
+    if (is_stored(use ? use : node))
+        stand_ins_add(site, &stand_ins, code_empty(site, VALUE_NONE), FIT_BY_USE);
     if (node_is(parent, NODE_RETURN) || node_is(parent, NODE_ASSIGN))
         add_like_cases(site, &stand_ins, parent);
 
