@@ -46,7 +46,9 @@ static void guard_test(const Site *site, const Node *test, const Hazard *hazard)
     bool may_be_no_limit = site->statement->kind == NODE_WHILE && hazard->kind == HAZARD_NULL;
     bool may_be_no_filter = hazard->subject->role == ROLE_CALLEE;
     bool picks_value = test->role == ROLE_CONDITION && test->parent->kind == NODE_CHOICE && test->kind != NODE_COMPARE;
-    bool is_open = may_be_no_filter || picks_value || (orders && (!site_is_tested(test) || may_be_no_limit));
+    bool is_answer = test->parent->kind == NODE_RETURN && test->kind != NODE_COMPARE;
+    bool is_open =
+        is_answer || may_be_no_filter || picks_value || (orders && (!site_is_tested(test) || may_be_no_limit));
     double natural = (is_open ? PRIOR_OPEN : PRIOR_NATURAL) * hazard->weight;
     double opposite = PRIOR_OPPOSITE * hazard->weight;
     bool is_true = is_naturally_true(site, test, hazard);
@@ -78,9 +80,10 @@ static void guard_entry(const Site *site, const Hazard *hazard) {
     }
     bool has_alternative = node_child(owner, ROLE_ALTERNATIVE) || (owner->role == ROLE_ALTERNATIVE && node_next(owner));
     bool falls_through = node_is(last_child(block), NODE_RETURN) && node_next(focus_statement(owner));
+    bool checks_subject = find_mention(condition, hazard->subject->text);
     if (has_alternative || falls_through)
-        extend(site, condition, hazard, PRIOR_OTHER_BRANCH, "take the other branch");
-    else if (find_mention(condition, hazard->subject->text)) /* it was meant to check this value */
+        extend(site, condition, hazard, checks_subject ? PRIOR_OTHER_BRANCH : PRIOR_OPEN, "take the other branch");
+    else if (checks_subject)
         extend(site, condition, hazard, PRIOR_NO_BRANCH, "skip the branch");
 }
 

@@ -121,6 +121,15 @@ static void add_null(const Site *site, Hazards *hazards, const Node *operand) {
         hazard->weight *= WEIGHT_OF_OPTION;
 }
 
+/* A method that is missing shows a value of the wrong type, more often than an optional part. */
+static void add_member(const Site *site, Hazards *hazards) {
+    const Node *member = site->focus;
+    size_t known = hazards->count;
+    add_about(site, hazards, HAZARD_MEMBER, node_child(member, ROLE_VALUE), node_child(member, ROLE_NAME));
+    if (hazards->count > known && member->role == ROLE_CALLEE)
+        hazards->items[known].weight = kinds[HAZARD_TYPE].weight;
+}
+
 /* xs[-2] needs two items. */
 static void add_count(const Site *site, Hazards *hazards, const Node *sequence, const Node *index) {
     const Node *count = node_child(index, ROLE_VALUE);
@@ -225,7 +234,7 @@ Hazards hazards_at(const Site *site) {
     if (fault == FAULT_ZERO_DIVISOR)
         add_divisor(site, &hazards);
     if (fault == FAULT_NO_MEMBER && focus->kind == NODE_MEMBER)
-        add_about(site, &hazards, HAZARD_MEMBER, node_child(focus, ROLE_VALUE), node_child(focus, ROLE_NAME));
+        add_member(site, &hazards);
     if (focus->kind == NODE_CALL)
         add_for_call(site, &hazards);
     if (fault == FAULT_TOO_FEW_PARTS && focus->kind == NODE_ASSIGN)

@@ -12,6 +12,7 @@ static const double PRIOR_SKIP_ITEM = 0.15;
 static const double FIT_NO_VALUE = 0.65; /* what could not be read is more often null than zero */
 /* A handler is the answer to bad data that no simple test would find, and seldom to what a guard can say. */
 static const double WEIGHT_IF_GUARDABLE = 0.25;
+static const double WEIGHT_IF_LOOKUP = 0.7;
 static const double WEIGHT_IF_MISTYPED = 0.6;
 
 static const char *summary_of(const Site *site, Str type, const char *verb, Code fallback) {
@@ -122,6 +123,8 @@ static double weight_of(const Site *site) {
         if (hazards.items[i].kind != HAZARD_TYPE)
             return WEIGHT_IF_GUARDABLE;
     FaultKind fault = site->fault.kind;
+    if (fault == FAULT_BAD_INDEX || fault == FAULT_MISSING_KEY)
+        return WEIGHT_IF_LOOKUP;
     return fault == FAULT_BAD_TYPE || fault == FAULT_NO_MEMBER || fault == FAULT_NOT_ARRAY ? WEIGHT_IF_MISTYPED : 1;
 }
 

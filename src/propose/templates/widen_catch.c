@@ -42,7 +42,8 @@ void family_widen_catch(const Site *site) {
     for (const Node *body = site->statement; type.len && body->parent && body != site->function; body = body->parent) {
         if (body->role != ROLE_BODY || body->parent->kind != NODE_TRY)
             continue;
-        bool close = nearest && count_children(body) <= SHORT_BODY_STATEMENTS;
+        bool is_direct = site->statement->parent == body && site->fault.kind != FAULT_UNHASHABLE;
+        bool close = nearest && is_direct && count_children(body) <= SHORT_BODY_STATEMENTS;
         for (const Node *handler = node_next(body); node_is(handler, NODE_CATCH); handler = node_next(handler))
             widen(site, handler, type, close ? PRIOR : PRIOR_OUTER);
         nearest = nearest && !node_is(node_next(body), NODE_CATCH);
