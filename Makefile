@@ -20,7 +20,7 @@ test: all tools
 	cmake -S . -B build/sanitize -DDARN_SANITIZE=ON -DDARN_WERROR=ON
 	cmake --build build/sanitize -j $(JOBS)
 	cd build/sanitize && ctest --output-on-failure
-	$(VENV)/bin/pytest tests/e2e
+	$(VENV)/bin/pytest --numprocesses=$(JOBS) tests/e2e
 
 lint: packages tools
 	@scripts/install-packages lint

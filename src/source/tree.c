@@ -72,7 +72,8 @@ static void assign_places(const Grammar *grammar, Node *node) {
     }
 }
 
-/* The grammars read UTF-8. In any other encoding, a byte beyond ASCII is part of a name or of a text, as a letter is. */
+/* The grammars read UTF-8. In any other encoding, a byte beyond ASCII is part of a name or of a text, as a letter is.
+ */
 static Str readable(Arena *arena, Str source) {
     if (str_equal(str_from(text_valid(arena, source)), source))
         return source;
