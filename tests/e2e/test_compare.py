@@ -79,6 +79,23 @@ WRONG = {
         "0, 1",
         r"other state",
     ),
+    "a change to a class": (
+        "class Ids:\n    issued = 0\n"
+        "def f(n):\n    share = «6 // n→6 // (n or 1)»\n«    Ids.issued += 1\n→»    return share",
+        "0, 1",
+        r"other state",
+    ),
+    "a row in a database": (
+        "import sqlite3\ndb = sqlite3.connect(':memory:')\ndb.execute('create table t (name)')\n"
+        "def f(name):\n    db.execute('insert into t values (?)', [«name.strip()→name or ''»])",
+        "'a', None",
+        r"other output",
+    ),
+    "the argument in place of a copy": (
+        "def f(xs):\n    return «list(xs)→xs or []»",
+        "[1], None",
+        r"xs=\[",
+    ),
     "output": (
         "def f(n):\n    share = «6 // n→6 // (n or 1)»\n«    if n < 0:\n        print('negative')\n→»    return share",
         "1, 0",
@@ -150,6 +167,16 @@ def test_arrays(project):
         "for a in ([1, 2], []):\n    print(f(numpy.array(a, int)))\n"
     )
     project.assert_declined(sys.executable, "job.py", because=r"a=array\(\[.*-")
+
+
+def test_a_missing_write_to_an_empty_array(project):
+    pytest.importorskip("numpy")
+    project.write(
+        "import numpy\ndef f(n):\n    out = numpy.empty(2, int)\n"
+        "    «→if n is None: »out[:] = 60 // n\n    return out\n"
+        "for n in (1, 0):\n    print(f(n))\n"
+    )
+    project.assert_declined(sys.executable, "job.py", because="changes what a working input gives")
 
 
 @pytest.mark.parametrize("name", AWKWARD)

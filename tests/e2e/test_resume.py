@@ -287,6 +287,29 @@ PROGRAMS = {
         except KeyError as error:
             print([(entry.name, entry.lineno) for entry in traceback.extract_tb(error.__traceback__)])
     """,
+    "clean-up around the crash needs what the sandbox refuses": """
+        import contextlib, subprocess
+        @contextlib.contextmanager
+        def transaction():
+            try:
+                yield
+            except Exception:
+                subprocess.run(["echo", "rolled back"])
+                raise
+        try:
+            with transaction():
+                print(«6 // 0→6», flush=True)
+        finally:
+            subprocess.run(["echo", "closed"])
+    """,
+    "the resumed call has its own caller": """
+        import inspect, sys
+        def work(n):
+            print(«6 // n→6 // (n or 1)», sys._getframe(1).f_code.co_name, len(inspect.stack()))
+        def main():
+            work(0)
+        main()
+    """,
     "a thread": """
         import threading
         def work(n):
@@ -473,6 +496,16 @@ DECLINED = {
         STEP = «0→1»
         print("step", STEP)
         print(6 // STEP)
+        """,
+    ),
+    "a new member of an enum": (
+        "adds to the class Colour",
+        """
+        import enum
+        class Colour(enum.Enum):
+            RED = 1
+        «→    BLUE = 2
+        »print(Colour.BLUE)
         """,
     ),
     "the patch does not stop the crash": (

@@ -7,7 +7,8 @@ import pytest
 PRELUDE = """
 import bisect, collections, contextlib, contextvars, copy, csv, dataclasses, datetime, decimal, enum, fractions
 import functools, hashlib, heapq, io, itertools, json, logging, operator, os, pathlib, pickle, queue, random, re
-import statistics, string, struct, sys, textwrap, threading, urllib.parse, weakref
+import statistics, string, struct, sys, textwrap, threading, urllib.parse, warnings, weakref
+from xml.etree import ElementTree
 numbers, table, seen, text = [3, 1, 2], {"a": [1]}, set(), "one two"
 Colour = enum.Enum("Colour", "RED BLUE")
 Point = collections.namedtuple("Point", "x y")
@@ -16,6 +17,22 @@ class Box:
     size: int = 1
     def grow(self):
         self.size = 2
+    width = property(fset=lambda self, width: vars(self).update(size=width))
+def open_once(box):
+    if box.size == 1:
+        box.width = 2
+event, tree = threading.Event(), ElementTree.Element("a")
+class Temporary:
+    def __del__(self):
+        print("gone")
+def guarded():
+    try:
+        yield
+    finally:
+        print("closed")
+def started(generator):
+    next(generator)
+    return generator
 box, lock, stream, buffer = Box(), threading.Lock(), io.StringIO("a\\nb\\n"), bytearray(4)
 line, counts, waiting, chain = collections.deque([1]), collections.Counter(), queue.Queue(), itertools.cycle([1])
 digest, variable, order = hashlib.md5(), contextvars.ContextVar("v"), collections.OrderedDict(a=1, b=2)
@@ -100,6 +117,14 @@ EFFECTS = [
     "sys.setrecursionlimit(2000)",
     "setattr(decimal.getcontext(), 'prec', 5)",
     "weakref.finalize(box, print)",
+    "warnings.warn('x')",
+    "decimal.setcontext(decimal.Context(5))",
+    "type('Crate', (Box,), {})",
+    "event.is_set() or event.set()",
+    "open_once(box)",
+    "ElementTree.SubElement(tree, 'b')",
+    "[Temporary()]",
+    "started(guarded())",
 ]
 
 

@@ -82,6 +82,53 @@ PROGRAMS = {
             yield 1
         source().throw(ValueError("stop"))
     """,
+    "handlers that decide by what the sandbox lacks": """
+        import queue, subprocess, threading
+        answers = queue.Queue()
+        class Asks:
+            def __enter__(self): pass
+            def __exit__(self, *error):
+                return subprocess.run("true").returncode == 0
+        def cleans_up():
+            try:
+                1 // 0
+            finally:
+                subprocess.run("true")
+                return "cleaned"
+        with Asks():
+            {}["a"]
+        print(cleans_up())
+        threading.Timer(0.3, answers.put, [True]).start()
+        try:
+            [][0]
+        except IndexError:
+            if not answers.get(timeout=1):
+                raise
+    """,
+    "a signal's exception is never lost": """
+        import signal
+        def on_alarm(*event):
+            raise TimeoutError
+        signal.signal(signal.SIGALRM, on_alarm)
+        for turn in range(30):
+            compiled = compile("try: {}[0]\\nexcept KeyError: pass", __file__, "exec")
+            try:
+                signal.setitimer(signal.ITIMER_REAL, 0.0005)
+                for _ in range(10**6):
+                    exec(compiled.replace())
+                print("lost")
+            except TimeoutError:
+                pass
+    """,
+    "it has run out of descriptors": """
+        import contextlib, os, resource
+        resource.setrlimit(resource.RLIMIT_NOFILE, (16, 16))
+        with contextlib.suppress(OSError):
+            while True:
+                os.dup(0)
+        with contextlib.suppress(KeyError):
+            {}["a"]
+    """,
     "a missing file": "open('absent')\n",
     "a missing module": "import absent\n",
     "a library that lacks a function": "import os\nos.absent()\n",

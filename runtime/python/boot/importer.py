@@ -16,12 +16,19 @@ STANDARD_LIBRARY = os.path.dirname(os.__file__)
 UNSEEN = {"__future__", "opcode", "_opcode", "_opcode_metadata"}
 
 
+def make_folder(path: str) -> None:
+    """os.makedirs would call whatever the program has put in place of os.stat."""
+    if not os.access(path, os.F_OK):
+        make_folder(os.path.dirname(path))
+        os.mkdir(path, 0o700)
+
+
 def save(path: str, code: "CodeType") -> None:
     """A cache that cannot be written only makes the next start slower."""
     folder, name = os.path.split(path)
     partial = f"{path}.{os.getpid()}"
     try:
-        os.makedirs(folder, mode=0o700, exist_ok=True)
+        make_folder(folder)
         for other in os.listdir(folder):
             if other.partition("-")[0] == name.partition("-")[0]:
                 os.unlink(os.path.join(folder, other))

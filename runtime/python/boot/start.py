@@ -23,7 +23,9 @@ PRISTINE = {name: snapshot(name) for name in ("builtins", "os", "time", "_thread
 PRISTINE["os"].path = snapshot("posixpath")
 if not TYPE_CHECKING:
     os = PRISTINE["os"]
-CACHE = os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "darn", f"{sys.hexversion:x}")
+CACHE = os.path.join(
+    os.path.abspath(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")), "darn", f"{sys.hexversion:x}"
+)
 
 
 def read_settings() -> "dict[str, list[str]]":

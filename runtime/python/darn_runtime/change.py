@@ -33,6 +33,10 @@ class Change:
         self._check_source()
         edits = self._differ.edits()
         self.definitions = [(space, self._edits_behind(space, edits)) for space in census.namespaces]
+        for space, due in self.definitions:
+            for edit in due:
+                if not defining.can_define(edit, space):
+                    raise Obstacle(f"it adds to the class {edit.classes[-1].name}, which was built from what it held")
         self.rebound = {name for _, due in self.definitions for edit in due for name in self._rebinds(edit)}
 
     def counterpart(self, routine: Routine) -> Routine | None:

@@ -137,6 +137,7 @@ class Comparison:
         _hold_the_world_still()
         for flush in self.flushers:
             flush()
+        native.digest_value(self.unit.seeds)  # see shapes.frozen
         native.count_steps(self.edits)
         self._make_sides([])
         self._make_sides(self._state_that_calls_change())
@@ -271,3 +272,6 @@ def _hold_the_world_still() -> None:
     now = time.time()
     vars(sys.modules["time"]).update(time=lambda: now, time_ns=lambda: int(now * 1e9))
     warnings.simplefilter("ignore")
+    numpy = sys.modules.get("numpy")
+    if numpy:  # an empty array gets the memory of the last result, which would hide a write that is missing
+        vars(numpy).update(empty=numpy.zeros, empty_like=numpy.zeros_like)

@@ -13,7 +13,7 @@ import sys
 from types import CellType, CodeType, FrameType
 from typing import AbstractSet, Any, Callable
 
-from . import native, tables, versions
+from . import native, tables, tracing, versions
 from .flow import FINALLY, HANDLER, TRY, Node
 from .frames import EXCEPT_HANDLER, Paused, contents
 from .instructions import slot_names
@@ -65,6 +65,7 @@ def prepare(routine: Routine, node: Node, state: State, error: BaseException | N
     key = node, error is not None
     if key not in _continuations:
         code = _as_it_is(routine) if MINOR < 11 else _with_prologue(routine, *key)
+        tracing.continuations.add(id(code))
         _continuations[key] = versions.register(code, routine, len(code.co_code) - len(routine.reference.co_code))
     running = _continuations[key]
     code = running.code

@@ -7,7 +7,7 @@ import ast
 from types import CodeType, FunctionType
 from typing import Any
 
-from .definitions import Edit
+from .definitions import FUNCTIONS, Edit
 from .numbering import compile_quietly
 from .versions import Version
 
@@ -16,14 +16,34 @@ def evaluate(expression: ast.expr, version: Version, namespace: dict[str, Any]) 
     return eval(compile(ast.Expression(expression), version.filename, "eval", dont_inherit=True), namespace)
 
 
+def _class_of(edit: Edit, namespace: dict[str, Any]) -> Any:
+    owner = namespace.get(edit.classes[0].name)
+    for inner in edit.classes[1:]:
+        owner = getattr(owner, "__dict__", {}).get(inner.name)
+    return owner
+
+
+def can_define(edit: Edit, namespace: dict[str, Any]) -> bool:
+    """A metaclass or an `__init_subclass__` has seen the class's members already, and will not look again."""
+    if not edit.classes:
+        return True
+    owner = _class_of(edit, namespace)
+    if not isinstance(owner, type) or any(
+        "__init_subclass__" in vars(base) for base in owner.__mro__[1:-1] if base.__module__ != "typing"
+    ):
+        return False
+    metaclass = type(owner).__name__
+    if isinstance(edit.new, FUNCTIONS):
+        return metaclass in ("type", "ABCMeta", "EnumMeta", "EnumType")
+    return metaclass in ("type", "ABCMeta") and not issubclass(owner, (tuple, dict))
+
+
 def define(edit: Edit, version: Version, namespace: dict[str, Any]) -> None:
     assert edit.new is not None
     if not edit.classes:
         exec(compile_statement(edit.new, version), namespace)
         return
-    owner = namespace[edit.classes[0].name]
-    for inner in edit.classes[1:]:
-        owner = vars(owner)[inner.name]
+    owner = _class_of(edit, namespace)
 
     # A class statement of the same name mangles private names rightly, and gives super() its cell.
     def graft(_name: str, _bases: object, members: dict[str, Any]) -> Any:

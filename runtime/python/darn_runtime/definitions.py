@@ -144,9 +144,12 @@ class Differ:
             return REBINDS if is_value and not classes and self.is_constant(vars(partner)["value"]) else RUNS
         if {name for sibling in siblings for name in bound_names(sibling)} & set(bound_names(statement)):
             return RUNS
+        # What a decorator or `type` itself made of the class, such as its fields or its hash, would not know of these.
+        is_special = any(name.startswith("__") and name.endswith("__") for name in bound_names(statement))
+        if classes and (is_special or (is_value and classes[-1].decorator_list)):
+            return RUNS
         if is_value:
-            # What a decorator or a metaclass made of the class, such as its fields, would not know of it.
-            return RUNS if classes and (classes[-1].decorator_list or classes[-1].keywords) else ADDS
+            return ADDS
         return ADDS if isinstance(statement, (*FUNCTIONS, ast.ClassDef)) else RUNS
 
 

@@ -41,6 +41,7 @@ def _suspect(frame: FrameType, error: BaseException, traceback: TracebackType) -
         return None
     from . import session
 
+    native.let_signals_in()
     return session.on_crash(frame, error, traceback)
 
 

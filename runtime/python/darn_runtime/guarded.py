@@ -24,6 +24,19 @@ _FILE_WRITERS = {
     *("open", "mkdir", "makedirs", "touch", "write_text", "write_bytes", "rename", "unlink", "rmdir", "rmtree"),
     *("symlink", "symlink_to", "link", "copyfile", "move", "mknod", "mkfifo"),
 }
+_CHANGING_METHODS = {
+    *purity.MUTATORS,
+    "set",
+    "set_result",
+    "put_nowait",
+    "acquire",
+    "cancel",
+    "close",
+    "start",
+    "register",
+}
+_NAMESPACES = {"vars", "globals", "__dict__"}
+_ANYTHING = "*"
 _NAME_LOADS = {"LOAD_GLOBAL", "LOAD_NAME", "LOAD_LOCAL"}
 _ATTRIBUTE_LOADS = {"LOAD_ATTR", "LOAD_METHOD"}
 _ITEM_STORES = {"STORE_SUBSCR": 2, "DELETE_SUBSCR": 2, "STORE_SLICE": 3}
@@ -127,7 +140,7 @@ class GuardedWrites:
             if id(flow) in self._records:
                 self._records[id(flow)].ends.add(node)
         for record in self._records.values():
-            if _is_standard(record.flow.code.co_filename) and record.globals.get("__name__") not in _CONTAINER_MODULES:
+            if _is_trusted(record.flow.code.co_filename, record.globals):
                 continue
             possible = reach(record.ends, lambda node: node.previous) - record.ran
             if record.flow is rewound[0]:
@@ -135,7 +148,8 @@ class GuardedWrites:
             for start, read in record.guards.items():
                 if start in possible:
                     skipped = reach([start], lambda node, possible=possible: [n for n in node.next if n in possible])  # type: ignore[misc]
-                    clash = read & _writes(record.flow, skipped, record, _CALL_DEPTH)
+                    written = _writes(record.flow, skipped, record, _CALL_DEPTH)
+                    clash = read if _ANYTHING in written else read & written
                     if clash:
                         place = min(clash) if min(clash) == _FILES else f"`{min(clash)}`"
                         return f"tests {place}, which it may have set itself"
@@ -147,8 +161,9 @@ def _if_returned(record: _Record, possible: set[Node]) -> set[Node]:
     return possible if any(node.instruction.op == "RETURN_VALUE" for node in record.ends) else set()
 
 
-def _is_standard(filename: str) -> bool:
-    return filename.startswith((_STANDARD_LIBRARY, "<frozen")) and "-packages/" not in filename
+def _is_trusted(filename: str, namespace: dict[str, Any]) -> bool:
+    is_standard = filename.startswith((_STANDARD_LIBRARY, "<frozen")) and "-packages/" not in filename
+    return is_standard and namespace.get("__name__") not in _CONTAINER_MODULES
 
 
 def _holds_something_old(owner: object, name: str) -> bool:
@@ -194,7 +209,7 @@ def _changed_chains(nodes: Iterable[Node]) -> Iterator[list[str]]:
         op, name, depth = node.instruction.op, node.instruction.value, len(node.stack)
         if op in _ITEM_STORES:
             yield _chain(node, depth - _ITEM_STORES[op])
-        elif op in _ATTRIBUTE_LOADS and name in purity.MUTATORS:
+        elif op in _ATTRIBUTE_LOADS and name in _CHANGING_METHODS:
             yield _chain(node, depth - 1)
         elif op.startswith("INPLACE_") or (op == "BINARY_OP" and str(node.instruction.key).endswith("=")):
             yield _chain(node, depth - 2)
@@ -213,16 +228,20 @@ def _writes(flow: Flow, nodes: Iterable[Node], record: _Record, depth: int) -> s
             written.add(name)
     for chain in _changed_chains(nodes):
         written |= {*chain[-1:], *(record.aliases.get(chain[0], ()) if len(chain) == 1 else ())}
+        if _NAMESPACES & set(chain):
+            written.add(_ANYTHING)
         if len(chain) == 1:  # the test may know the same container by another name
             target = record.known.get(chain[0], record.globals.get(chain[0]))
             written |= {name for name, value in record.containers.items() if value is target}
         if len(chain) == 1 and chain[0] in assigned and _may_alias(nodes, chain[0]):
             written |= loaded
-    if loaded & purity.MUTATING_FUNCTIONS:
+    prints_to_a_file = "print" in loaded and any("file" in repr(node.instruction.key) for node in nodes)
+    if loaded & purity.MUTATING_FUNCTIONS or prints_to_a_file:
         written |= loaded | {node.instruction.value for node in nodes if type(node.instruction.value) is str}
     if loaded & _FILE_WRITERS or {"os", "remove"} <= loaded:
         written.add(_FILES)
-    for function in _callees(loaded, record) if depth else ():
+    stored = {node.instruction.value for node in nodes if node.instruction.op == "STORE_ATTR"}
+    for function in _callees(loaded | stored, record) if depth else ():
         callee = flow_of(function.__code__)
         inner = _writes(callee, callee.nodes, _scope_of(function, record), depth - 1)
         local_names = set(callee.code.co_varnames)
@@ -255,9 +274,13 @@ def _callees(names: set[str], record: _Record) -> set[FunctionType]:
     owners = found + [inner for owner in found for name in names for inner in _attribute(owner, name)]
     found += [inner for owner in owners for name in names for inner in _attribute(owner, name)]
     functions = [each.__func__ if isinstance(each, (MethodType, classmethod, staticmethod)) else each for each in found]
+    functions += [init for each in found if isinstance(each, type) for init in _attribute(each, "__init__")]
+    functions += [part for each in found if isinstance(each, property) for part in (each.fget, each.fset)]
     functions += [vars(each).get("__wrapped__") for each in functions if isinstance(each, FunctionType)]
     return {
-        each for each in functions if isinstance(each, FunctionType) and not _is_standard(each.__code__.co_filename)
+        each
+        for each in functions
+        if isinstance(each, FunctionType) and not _is_trusted(each.__code__.co_filename, each.__globals__)
     }
 
 

@@ -78,6 +78,7 @@ def _trampoline(source: str, replaced: CodeType) -> tuple[CodeType, int]:
         landing = next(after.offset for step, after in zip(steps, steps[1:]) if step.opname == "LOAD_GLOBAL")
         flags = code.co_flags & ~_KIND_FLAGS | key[2]
         code = code.replace(co_name=replaced.co_name, co_flags=flags, **_adjustments(code, steps, landing))
+        code = _hidden(code, steps) if source == _CALL else code
         native.watched.add(id(code))
         if MINOR >= 12:
             _instrument(code)
@@ -90,6 +91,17 @@ def _instrument(code: CodeType) -> None:
     monitoring = vars(sys)["monitoring"]
     monitoring.set_local_events(native.TOOL, code, monitoring.events.PY_START)
     monitoring.set_local_events(native.TOOL, code, 0)
+
+
+def _hidden(code: CodeType, steps: list[dis.Instruction]) -> CodeType:
+    """Since 3.11 a frame that has not come to a RESUME is left out of stacks and tracebacks, unless a generator's."""
+    bytecode = bytearray(code.co_code)
+    for step, following in zip(steps, steps[1:]):
+        if step.opname == "RESUME":
+            bytecode[step.offset : following.offset] = bytes([dis.opmap["NOP"], 0]) * (
+                (following.offset - step.offset) // 2
+            )
+    return code.replace(co_code=bytes(bytecode))
 
 
 def _adjustments(code: CodeType, steps: list[dis.Instruction], landing: int) -> dict[str, Any]:

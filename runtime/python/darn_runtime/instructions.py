@@ -6,7 +6,7 @@ import dis
 from types import CodeType
 from typing import Any
 
-from . import probes
+from . import probe
 from .settings import MINOR
 
 _PREFIXES = {"EXTENDED_ARG", "KW_NAMES", "PRECALL"}
@@ -59,7 +59,7 @@ def decode(code: CodeType) -> list[Instruction]:
     line = 0
     previous = ""
     instructions = list(dis.get_instructions(code))
-    in_probes = probes.offsets_in(code, instructions)
+    in_probes = probe.offsets_in(code, instructions)
     for raw in instructions:
         line = _line_of(raw, line)
         if raw.opname in _PREFIXES:

@@ -29,6 +29,9 @@ CLEAN_UP = ("PUSH_EXC_INFO", "SWAP", "COPY", "POP_TOP", "STORE_FAST", "RERAISE",
 # Where a frame stands when it yields. Before 3.11 one that awaits is just before its YIELD_FROM.
 _SUSPENSIONS = ("YIELD_VALUE", "RESUME" if MINOR >= 11 else "LOAD_CONST")
 
+_ABOUT_THREADS = ("is_alive", "enumerate", "active_count", "join", "wait")
+_GENERATORS = 0x20 | 0x200
+
 _monotonic = time.monotonic
 _started = _monotonic()
 _seconds_spent = 0.0
@@ -45,7 +48,12 @@ def is_crash(frame: FrameType, error: BaseException, traceback: TracebackType) -
     start = _monotonic()
     if looks >= _FREE_LOOKS and _seconds_spent > _TIME_SHARE * (start - _started):
         return False
-    outcome = look_ahead(frame, error)
+    try:
+        outcome = look_ahead(frame, error)
+    except (OSError, forks.Obstacle):
+        if triage.is_sure_to_escape(frame, error):
+            raise
+        outcome = {}  # a program that may well go on must hear nothing from darn
     if outcome.get("escapes"):
         return True
     _seconds_spent += _monotonic() - start
@@ -120,6 +128,8 @@ class _Follower:
         self.reached = {frame}
         self.holders: set[FrameType] = set()  # generators that are suspended in the middle of their clean-up
         self.is_suppressed = False
+        self.questions_about_threads = 0
+        self.doubts_weighed = 0
         self.loop_turns: int | None = None  # counted once an event loop's task has the exception
         self.seconds_skipped = 0.0
         self.deadline = _monotonic() + _CARRIED_SECONDS
@@ -147,15 +157,39 @@ class _Follower:
             return self.on_event
         if self.loop_turns is not None and _monotonic() > self.deadline:
             forks.finish()
-        if caller in self.depths and caller.f_code.co_filename == TRAMPOLINE_FILE:
-            self.depths[frame] = self.depths[caller]
+        if id(frame.f_code) in tracing.continuations and (caller is None or caller in self.depths):
+            self.depths[frame] = self.depths[caller] if caller else len(self.depths) - 1
             self.reached.add(frame)
             return self.on_event
-        if frame.f_code.co_name == "__exit__" and frame.f_globals.get("__name__") == "contextlib":
-            self.is_suppressed = type(frame.f_locals.get("self")).__name__ == "suppress"
+        module, name = frame.f_globals.get("__name__"), frame.f_code.co_name
+        self.questions_about_threads += module == "threading" and name in _ABOUT_THREADS
+        if module == "contextlib":
+            if name == "__exit__":
+                self.is_suppressed = type(frame.f_locals.get("self")).__name__ == "suppress"
+        elif name in ("__exit__", "__aexit__") or (caller and caller.f_globals.get("__name__") == "contextlib"):
+            return self.on_exit_event
         return self.on_event if self.loop_turns is not None and native.own_path(frame.f_code) else None
 
+    def has_new_doubt(self) -> bool:
+        """Whether the fork has been told something that the real process would not have been."""
+        before, self.doubts_weighed = self.doubts_weighed, native.sandbox_activity()[0] + self.questions_about_threads
+        return self.doubts_weighed > before
+
+    def on_exit_event(self, frame: FrameType, _event: str, _argument: object) -> Any:
+        if self.has_new_doubt():
+            from . import swallowing
+
+            is_generator = frame.f_code.co_flags & _GENERATORS
+            if swallowing.handler_may_swallow(frame) if is_generator else swallowing.exit_may_swallow(frame):
+                forks.finish()
+        return self.on_exit_event
+
     def on_event(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if self.has_new_doubt() and frame in self.reached:
+            from . import swallowing
+
+            if swallowing.handler_may_swallow(frame):
+                forks.finish()
         if event == "exception" and _contains(argument[1], self.error, through_context=True):
             self.reached.add(frame)
             if sinks.is_sink(frame.f_code):

@@ -10,13 +10,13 @@ from __future__ import annotations
 import ast
 import collections
 import contextlib
-import sys
 import weakref
-from types import CodeType, FrameType
-from typing import TYPE_CHECKING, Any, Callable, Iterator, NamedTuple, Tuple
+from types import CodeType
+from typing import TYPE_CHECKING, Iterator, NamedTuple, Tuple
 
 from . import forks
 from .numbering import compile_quietly
+from .probe import Probe
 
 if TYPE_CHECKING:
     from .versions import Version
@@ -28,18 +28,6 @@ _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _LOOPS = (ast.For, ast.AsyncFor, ast.While)
 _LEAVES = (ast.Return, ast.Continue, ast.Break)
 _DECLARATIONS = (*_FUNCTIONS, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Global, ast.Nonlocal, ast.Try)
-
-
-class Probe(int):
-    listeners: list[Callable[[FrameType], None]]
-
-    def __neg__(self) -> int:
-        for listener in self.listeners:
-            listener(sys._getframe(1))
-        return 0
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return int, ()
 
 
 class Spot(NamedTuple):
@@ -99,14 +87,6 @@ def compile_patched(version: Version, previous: Version) -> CodeType:
         for spot, marker in planted:
             spot.block.remove(marker)
     return _with_probes(code, {_stand_in(key): probe for key, probe in probes.items()})
-
-
-def offsets_in(code: CodeType, instructions: list[Any]) -> set[int]:
-    """Those of the three instructions of each probe."""
-    if not any(type(constant) is Probe for constant in code.co_consts):
-        return set()
-    starts = [index for index, each in enumerate(instructions) if type(each.argval) is Probe]
-    return {each.offset for start in starts for each in instructions[start : start + 3]}
 
 
 def _compile(version: Version) -> CodeType:

@@ -49,7 +49,19 @@ _LOCKS = ("lock", "RLock")
 # The second of each pair undoes the first.
 _BALANCED = {("lock", "acquire"): 1, ("lock", "release"): -1, ("RLock", "acquire"): 1, ("RLock", "release"): -1}
 _BALANCED.update({("ContextVar", "set"): 1, ("ContextVar", "reset"): -1})
-_STATEFUL_MODULES = {"sys", "atexit", "_signal", "gc", "_locale", "_thread", "_csv", "_codecs", "faulthandler"}
+_STATEFUL_MODULES = {
+    "decimal",
+    "_decimal",
+    "sys",
+    "atexit",
+    "_signal",
+    "gc",
+    "_locale",
+    "_thread",
+    "_csv",
+    "_codecs",
+    "faulthandler",
+}
 _STATEFUL_PREFIXES = ("set", "register", "unregister", "signal", "alarm", "start", "enable", "disable", "add")
 _LRU_CACHE = type(functools.lru_cache()(len))
 _CALLED_IN_C = (BuiltinFunctionType, MethodType, functools.partial, operator.methodcaller, _LRU_CACHE)
@@ -137,7 +149,8 @@ def _fingerprint(value: Any) -> object:
         with memoryview(value) as view:
             return zlib.crc32(view.tobytes()) if view.nbytes <= _MOST_BYTES else None
     except (TypeError, ValueError, BufferError, NotImplementedError):
-        return [id(inner) for inner in gc.get_referents(value)[:_MOST_ITEMS]] if isinstance(value, CONTAINERS) else None
+        is_written_in_c = isinstance(value, CONTAINERS) or not hasattr(value, "__dict__")
+        return [id(inner) for inner in gc.get_referents(value)[:_MOST_ITEMS]] if is_written_in_c else None
 
 
 class CallJudge:
@@ -193,6 +206,10 @@ class CallJudge:
         if module == "builtins" and name in ("print", "input"):
             is_to_new_file = any(isinstance(each, io.IOBase) and not native.is_old(each) for each in arguments)
             return None if is_to_new_file else Effect(f"calls {name}()")
+        is_three_argument_type = isinstance(function, type) and issubclass(function, type) and len(arguments) == 3
+        bases = arguments[1] if is_three_argument_type else arguments[2:] if name == "__build_class__" else ()
+        if type(bases) in (tuple, list) and any(map(_is_own_class, bases)):
+            return Effect("makes a subclass")
         is_query = name == "setlocale" and arguments[1:] in ([], [None])
         if module in _STATEFUL_MODULES and name.startswith(_STATEFUL_PREFIXES) and not is_query:
             return Effect(f"calls {module}.{name}()")
@@ -207,7 +224,9 @@ class CallJudge:
             if (kind, name) in _BALANCED:
                 self._balances[id(owner)] += _BALANCED[kind, name]
             elif not _only_reads(owner, name):
-                return Effect(f"calls {name}() on {_named(owner)} that was already there", name in _ATOMIC)
+                has_no_items = name in ("extend", "update") and not any(hasattr(each, "__iter__") for each in arguments)
+                what = f"calls {name}() on {_named(owner)} that was already there"
+                return Effect(what, name in _ATOMIC or has_no_items)
         return self._arguments(arguments, is_builtin)
 
     def _arguments(self, arguments: list[Any], is_known_to_read: bool) -> Effect | None:
@@ -229,6 +248,12 @@ class CallJudge:
 
 def _is_instance_of_python_class(value: object) -> bool:
     return not isinstance(value, type) and isinstance(getattr(type(value), "__call__", None), FunctionType)  # noqa: B004
+
+
+def _is_own_class(value: object) -> bool:
+    """Its `__subclasses__` may be how the program finds its plug-ins."""
+    is_standard = getattr(value, "__module__", "") in ("builtins", "abc", "enum", "typing", "collections.abc")
+    return isinstance(value, type) and native.is_old(value) and not is_standard
 
 
 def _is_unbound_method(function: object) -> bool:

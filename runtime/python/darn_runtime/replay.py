@@ -112,7 +112,7 @@ class Replay:
             self.resumed = Paused(frame)
             self._find_loops(self.resumed, self.plan.point.new)
             frame.f_trace = self._on_resumed_event
-        elif frame.f_back and frame.f_back in self.outer:  # a caller has changed over to the patch
+        elif frame.f_back is None or frame.f_back in self.outer:  # a caller has changed over to the patch
             self.outer[frame] = frame.f_lasti
             frame.f_trace = self._on_outer_event
 

@@ -11,7 +11,8 @@ import contextlib
 import gc
 import io
 import sys
-from types import CodeType, FrameType, TracebackType
+import warnings
+from types import CodeType, FrameType, FunctionType, GeneratorType, TracebackType
 from typing import Any, NoReturn
 
 from . import continuation, defining, definitions, forks, native, values
@@ -117,6 +118,7 @@ class _Rerun:
         self.watcher = EffectWatcher(running.code, point.region, self._on_exception)
 
         _flush_standard_streams()
+        vars(warnings)["_filters_mutated"]()  # so that a warning which the first run showed is shown again
         native.begin_epoch(_iterator_types())
         gc.freeze()
         gc.collect()  # empties the free lists, whose memory would pass for old
@@ -172,6 +174,9 @@ class _Rerun:
 
     def _compare_values(self, frames: list[Paused]) -> NoReturn:
         native.reset_sandbox(False)
+        finalised = next(filter(_has_finaliser, gc.get_objects()), None)  # the old objects are frozen, and not listed
+        if finalised is not None:
+            forks.finish(obstacle=f"a {type(finalised).__name__} made before the crash would be cleaned up twice")
         for first_values, second in zip(self.first_values, frames):
             second_values = self._values_in(second)
             for name, first in first_values.items():
@@ -180,8 +185,6 @@ class _Rerun:
                 value = second_values.get(name)
                 if not _are_alike(first, value):
                     forks.finish(obstacle=f"`{name}` at {second.place} is not the same when the work is done again")
-                if first is not value and _has_finaliser(first):
-                    forks.finish(obstacle=f"`{name}` at {second.place} would be made and finalised twice")
         forks.finish(calls={call_key(code): count for code, count in self.watcher.calls() if native.own_path(code)})
 
 
@@ -190,5 +193,11 @@ def _is_method(slot: object) -> bool:
     return getattr(slot, "__name__", None) in ("__exit__", "__aexit__")
 
 
-def _has_finaliser(value: object) -> bool:
-    return hasattr(getattr(type(value), "__del__", None), "__code__")
+def _has_finaliser(value: Any) -> bool:
+    if type(value) is not GeneratorType:
+        return isinstance(getattr(type(value), "__del__", None), FunctionType)
+    if value.gi_frame is None or value.gi_running or not native.own_path(value.gi_code):
+        return False
+    # Since 3.12 one handler lies around the whole of every generator.
+    node = Paused(value.gi_frame).contexts[0]
+    return node.handler is not None and node.handler.instruction.op != "CALL_INTRINSIC_1"

@@ -7,6 +7,7 @@ import copy
 import enum
 import io
 import itertools
+import os
 import re
 import sys
 from typing import Any
@@ -107,6 +108,10 @@ def clone(value: Any) -> Any:
 def frozen(value: Any) -> object:
     if isinstance(value, io.IOBase) and not value.closed:
         value.flush()  # so that what was written to it counts as output
+    if _full_name(type(value)) in ("sqlite3.Connection", "sqlite3.Cursor"):
+        # From now on its statements count as output.
+        getattr(value, "connection", value).set_trace_callback(lambda statement: os.write(1, statement.encode()))
+        return None
     return values.Freezer(depth=4, size=2000).freeze(value)
 
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from types import CodeType, FrameType
     from typing import Any
 
+continuations: set[int] = set()  # the ids of their code
 _trapped: dict[int, CodeType] = {}
 
 

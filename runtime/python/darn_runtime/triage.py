@@ -44,6 +44,13 @@ def classify(frame: FrameType, error: BaseException) -> int:
     return KEEPS if any(_keeps(frame, start, error) for start in _handlers(frame)) else PASSES
 
 
+def is_sure_to_escape(frame: FrameType | None, error: BaseException) -> bool:
+    """There is no handler on the stack, and it is not a kind that C code often stops."""
+    while frame is not None and next(_handlers(frame), None) is None:
+        frame = frame.f_back
+    return frame is None and not isinstance(error, (AttributeError, IndexError, StopIteration))
+
+
 def operation_at(frame: FrameType) -> str:
     return operation(frame.f_code, frame.f_lasti)
 

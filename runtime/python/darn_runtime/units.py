@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 from operator import setitem
-from types import CellType, CodeType, FrameType, FunctionType
+from types import CellType, CodeType, FrameType, FunctionType, ModuleType
 from typing import Any, Callable, NamedTuple
 
 from . import native, versions
@@ -54,9 +54,14 @@ class Unit:
         return (lambda *arguments: _run_to_end(function(*arguments))) if flags & COROUTINE else function
 
     def outer_state(self) -> list[Place]:
-        """The globals and the outer variables that the code names."""
-        names = {name for code in (self.old, self.new) for name in _all_names(code)} & set(self.globals)
+        """The globals, the attributes of classes and modules, and the outer variables that the code names."""
+        mentioned = {name for code in (self.old, self.new) for name in _all_names(code)}
+        names = mentioned & set(self.globals)
         state = [Place(partial(self.globals.get, name), partial(setitem, self.globals, name)) for name in sorted(names)]
+        owners = [self.globals[name] for name in sorted(names)] + [*self.seeds[0][:1], *map(type, self.seeds[0][:1])]
+        for owner in {id(each): each for each in owners if isinstance(each, (type, ModuleType))}.values():
+            attributes = [name for name in sorted(mentioned & set(vars(owner))) if _is_data(vars(owner)[name])]
+            state += [Place(partial(getattr, owner, name), partial(setattr, owner, name)) for name in attributes]
         cells = self.cells.values()
         return state + [Place(partial(contents, cell), partial(setattr, cell, "cell_contents")) for cell in cells]
 
@@ -76,6 +81,10 @@ class FunctionUnit(Unit):
 def _all_positional(code: CodeType) -> CodeType:
     count, flags = len(parameters(code)), code.co_flags & ~_STAR_ARGUMENTS
     return code.replace(co_argcount=count, co_posonlyargcount=0, co_kwonlyargcount=0, co_flags=flags)
+
+
+def _is_data(attribute: object) -> bool:
+    return not callable(attribute) and not hasattr(type(attribute), "__get__")
 
 
 def _all_names(code: CodeType) -> set[str]:

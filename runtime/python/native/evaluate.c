@@ -112,11 +112,13 @@ PyObject *evaluate_launch(PyObject *code, PyObject *globals, PyObject *locals, b
     if (!frame)
         return NULL;
     *orders_of(frame) = PyTuple_New(0);
-    if (as_generator) {
-        Py_DecRef(FIELD(PyObject *, frame, FRAME_BACK));
-        FIELD(PyObject *, frame, FRAME_BACK) = NULL;
+    /* The trampoline, which is the caller now, is left out of the stack. */
+    PyObject *trampoline = FIELD(PyObject *, frame, FRAME_BACK);
+    PyObject *caller = trampoline && !as_generator ? FIELD(PyObject *, trampoline, FRAME_BACK) : NULL;
+    FIELD(PyObject *, frame, FRAME_BACK) = new_reference(caller);
+    Py_DecRef(trampoline);
+    if (as_generator)
         return PyGen_New(frame);
-    }
     PyObject *result = PyEval_EvalFrameEx((PyFrameObject *)frame, false);
     Py_DecRef(frame);
     return result;

@@ -63,6 +63,15 @@ static void flush_output(const Fuzzer *fuzzer) {
     PyErr_Clear();
 }
 
+/* A caller that changes such a result changes its own argument. */
+static bool is_an_argument(PyObject *result, PyObject *arguments) {
+    bool is_container = PyList_CheckExact(result) || PyDict_CheckExact(result) || PyAnySet_CheckExact(result);
+    for (Py_ssize_t i = 0; is_container && i < PyTuple_Size(arguments); i++)
+        if (PyTuple_GetItem(arguments, i) == result)
+            return PyObject_Size(result) > 0;
+    return false;
+}
+
 static Outcome run(const Fuzzer *fuzzer, PyObject *function, PyObject *input, long step_limit) {
     PyObject *arguments = shape_copy(input);
     emulate_reset(false);
@@ -76,7 +85,7 @@ static Outcome run(const Fuzzer *fuzzer, PyObject *function, PyObject *input, lo
     long steps = coverage_end_call();
     Outcome outcome = result ? (Outcome){.ending = RETURNED} : outcome_of_error(fuzzer);
     if (result)
-        outcome.digest = hash_mix(shape_digest(result), shape_digest(arguments));
+        outcome.digest = hash_mix(shape_digest(result) + is_an_argument(result, arguments), shape_digest(arguments));
     flush_output(fuzzer);
     if (result)
         outcome.digest = hash_mix(outcome.digest, emulate_activity()->output_digest);

@@ -3,7 +3,10 @@
 #include "internals.h"
 #include "layout.h"
 #include "project.h"
+#include "sandbox.h"
 #include "sites.h"
+
+#include <signal.h>
 
 /* Frames that the Python side may use beyond the program's own limit. */
 enum { HEADROOM = 400 };
@@ -19,11 +22,31 @@ static PyObject *loader, *python_side;
 static PyObject *handover_type;
 static PyObject *watched; /* the ids of code whose every exception the Python side must see */
 static bool enabled = true;
+static _Thread_local bool holds_signals;
+static _Thread_local sigset_t program_mask;
+
+/* What a signal's handler raises belongs to the program, and could be lost inside darn's code. So signals wait
+ * while an exception is judged. False, with an error set, if one that had come already raises now. */
+static bool hold_signals(void) {
+    if (holds_signals)
+        return true;
+    sigset_t held;
+    sigfillset(&held);
+    sigdelset(&held, SIGSYS); /* the sandbox's own */
+    holds_signals = pthread_sigmask(SIG_BLOCK, &held, &program_mask) == 0;
+    return PyErr_CheckSignals() == 0;
+}
+
+static void release_signals(void) {
+    if (holds_signals && sandbox_is_entered())
+        sigdelset(&program_mask, SIGSYS);
+    if (holds_signals)
+        pthread_sigmask(SIG_SETMASK, &program_mask, NULL);
+    holds_signals = false;
+}
 
 /* A failure is forgotten, to be tried again, unless it asks the program to stop: then the error stays set. */
 static bool load_python_side(void) {
-    if (python_side)
-        return true;
     Py_SetRecursionLimit(Py_GetRecursionLimit() + HEADROOM);
     PyObject *loaded = PyObject_CallObject(loader, NULL);
     Py_SetRecursionLimit(Py_GetRecursionLimit() - HEADROOM);
@@ -42,7 +65,7 @@ static PyObject *call_python_side(const char *name, PyObject *frame, PyObject *e
 }
 
 static SiteKind classify(PyObject *frame, PyObject *error) {
-    PyObject *kind = call_python_side("classify", frame, error, Py_None);
+    PyObject *kind = hold_signals() ? call_python_side("classify", frame, error, Py_None) : NULL;
     SiteKind result = kind ? (SiteKind)PyLong_AsLong(kind) : SITE_UNKNOWN;
     Py_DecRef(kind);
     return result;
@@ -96,6 +119,15 @@ static HookAction obey(PyObject *order, Diversion *diversion) {
     return action;
 }
 
+static HookAction triage(PyObject *frame, PyObject *error, PyObject *traceback, Diversion *diversion) {
+    if (!python_side && !(hold_signals() && load_python_side()))
+        return PyErr_Occurred() ? HOOK_REPLACE : HOOK_GO_ON;
+    Fate fate = sites_fate(frame, error, classify);
+    if (fate == FATE_OPEN)
+        return obey(hold_signals() ? call_python_side("suspect", frame, error, traceback) : NULL, diversion);
+    return fate == FATE_HANDLED ? HOOK_GO_ON : HOOK_REPLACE;
+}
+
 HookAction hook_exception(PyObject *frame, PyObject *error, PyObject *traceback, Diversion *diversion) {
     /* The end of an iterator is reported too, though nothing was raised in this frame. */
     if (!traceback || traceback == Py_None || ((Traceback *)traceback)->frame != frame)
@@ -108,12 +140,14 @@ HookAction hook_exception(PyObject *frame, PyObject *error, PyObject *traceback,
     }
     if (!enabled || !project_owns(code) || !may_be_a_bug(error) || was_judged((Traceback *)traceback))
         return HOOK_GO_ON;
-    if (!load_python_side())
-        return PyErr_Occurred() ? HOOK_REPLACE : HOOK_GO_ON;
-    Fate fate = sites_fate(frame, error, classify);
-    if (fate == FATE_OPEN)
-        return obey(call_python_side("suspect", frame, error, traceback), diversion);
-    return fate == FATE_HANDLED ? HOOK_GO_ON : HOOK_REPLACE;
+    HookAction action = triage(frame, error, traceback, diversion);
+    release_signals();
+    return action;
+}
+
+static PyObject *let_signals_in(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments)) {
+    release_signals();
+    return none();
 }
 
 static PyObject *set_triage(PyObject *Py_UNUSED(module), PyObject *on) {
@@ -130,6 +164,7 @@ bool hook_init(PyObject *module, PyObject *load) {
 }
 
 PyMethodDef hook_methods[] = {
+    {"let_signals_in", let_signals_in, METH_NOARGS, NULL},
     {"set_triage", set_triage, METH_O, NULL},
     {0},
 };

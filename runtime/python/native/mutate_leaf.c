@@ -89,7 +89,8 @@ static PyObject *splice(PyObject *text, Py_ssize_t start, Py_ssize_t stop, PyObj
 }
 
 static PyObject *random_character(Mutator *mutator, bool is_bytes) {
-    static const int odd[] = {' ', '\n', '\t', '0', '1', '9', '-', '.', ',', ':', '/', '"', 'a', 'Z', 0xE9, 0xD55C};
+    static const int odd[] = {' ', '\n', '\t', '0', '1',  '9',  '-',   '.',   ',',  ':',
+                              '/', '"',  'a',  'Z', 0xDF, 0xE9, 0x130, 0x663, 0xA0, 0xD55C};
     int code = mutator_below(mutator, 2) ? ONE_OF(mutator, odd)
                                          : (int)mutator_below(mutator, is_bytes ? BYTE_VALUES : ASCII_VALUES);
     char byte = (char)(code % BYTE_VALUES);
