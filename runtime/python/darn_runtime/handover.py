@@ -95,13 +95,14 @@ def _instrument(code: CodeType) -> None:
 
 def _hidden(code: CodeType, steps: list[dis.Instruction]) -> CodeType:
     """Since 3.11 a frame that has not come to a RESUME is left out of stacks and tracebacks, unless a generator's."""
-    bytecode = bytearray(code.co_code)
+    bytecode = code.co_code
     for step, following in zip(steps, steps[1:]):
         if step.opname == "RESUME":
-            bytecode[step.offset : following.offset] = bytes([dis.opmap["NOP"], 0]) * (
-                (following.offset - step.offset) // 2
-            )
-    return code.replace(co_code=bytes(bytecode))
+            resume = bytecode[step.offset : following.offset]
+            nothing = bytes([dis.opmap["NOP"], 0]) * (len(resume) // 2)
+            # It moves past the end, since code with none at all cannot be monitored.
+            bytecode = bytecode[: step.offset] + nothing + bytecode[following.offset :] + resume
+    return code.replace(co_code=bytecode)
 
 
 def _adjustments(code: CodeType, steps: list[dis.Instruction], landing: int) -> dict[str, Any]:
