@@ -32,3 +32,7 @@ target_compile_definitions(tree_sitter PRIVATE _DEFAULT_SOURCE)
 fetch_npm_package(tree-sitter-python 0.25.0 63b76b3fa8181fd79eaad4abcdb21e2babcb504dbfc7710a89934fa456d26096 package)
 add_library(tree_sitter_python STATIC "${package}/src/parser.c" "${package}/src/scanner.c")
 target_include_directories(tree_sitter_python PRIVATE "${package}/src")
+
+fetch_npm_package(tree-sitter-c 0.24.1 8e9ecd7687665d2fa1b3c07fbd1f4380b7d285850d6954629e2156e1b757451e package)
+add_library(tree_sitter_c STATIC "${package}/src/parser.c")
+target_include_directories(tree_sitter_c PRIVATE "${package}/src")

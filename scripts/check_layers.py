@@ -11,12 +11,12 @@ from typing import Iterator
 LAYERS = [
     ["cli"],
     ["report"],
-    ["live"],
+    ["live", "suite"],
     ["repair"],
     ["locate", "propose"],
     ["store"],
     ["lang"],
-    ["probe"],
+    ["harness", "probe"],
     ["parts"],
     ["source"],
     ["base"],
@@ -29,6 +29,8 @@ INCLUDE = re.compile(r'\s*#\s*include\s+"([^"]+)"')
 
 def objection(file: Path, header: Path) -> str | None:
     own, other = file.parts[0], header.parts[0]
+    if file.parts[:2] == ("lang", other):  # a header that the language shares with its runtime
+        return None
     if other not in DEPTH or ".." in header.parts:
         return "name it from src/, with its layer"
     if own == other:

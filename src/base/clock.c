@@ -25,3 +25,9 @@ int clock_left_ms(int64_t deadline) {
         return 0;
     return left > INT_MAX ? INT_MAX : (int)left;
 }
+
+double clock_precise_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}

@@ -19,7 +19,18 @@
         (list)->count++;                                                                                               \
     } while (0)
 
+/* `compare` is as for qsort. */
+#define LIST_SORT(list, compare) list_sort((list)->items, (list)->count, sizeof *(list)->items, (compare))
+
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+/* -1, 0 or 1, for sorting by a number from least to greatest. */
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
 typedef LIST(const char *) Strings;
+typedef LIST(size_t) Indexes;
+
+void list_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 
 /* The items, moved if need be so that one more fits. */
 void *list_grow(Arena *arena, void *items, size_t count, size_t *capacity, size_t size);

@@ -1,7 +1,7 @@
 /* A trie on the key's hash, two bits a level. It never rehashes, which suits an arena. */
 #include "base/map.h"
 
-#include <stdint.h>
+#include "base/random.h"
 
 struct MapEntry {
     MapEntry *below[4];
@@ -9,16 +9,9 @@ struct MapEntry {
     void *value;
 };
 
-static uint64_t fnv1a(Str key) {
-    uint64_t hash = 0xcbf29ce484222325U;
-    for (size_t i = 0; i < key.len; i++)
-        hash = (hash ^ (unsigned char)key.data[i]) * 0x100000001b3U;
-    return hash;
-}
-
 void **map_slot(Arena *arena, Map *map, Str key) {
     MapEntry **entry = &map->root;
-    for (uint64_t hash = fnv1a(key); *entry; hash >>= 2) {
+    for (uint64_t hash = hash_more(HASH_START, key); *entry; hash >>= 2) {
         if (str_equal((*entry)->key, key))
             return &(*entry)->value;
         entry = &(*entry)->below[hash % 4];
@@ -26,4 +19,11 @@ void **map_slot(Arena *arena, Map *map, Str key) {
     *entry = ARENA_NEW(arena, MapEntry, 1);
     (*entry)->key = key;
     return &(*entry)->value;
+}
+
+void *map_find(const Map *map, Str key) {
+    const MapEntry *entry = map->root;
+    for (uint64_t hash = hash_more(HASH_START, key); entry && !str_equal(entry->key, key); hash >>= 2)
+        entry = entry->below[hash % 4];
+    return entry ? entry->value : NULL;
 }

@@ -10,3 +10,5 @@ typedef struct {
 
 /* Where the value of `key` is kept; it holds NULL for a new key. The map borrows the key's bytes. */
 void **map_slot(Arena *arena, Map *map, Str key);
+/* NULL for a key that it lacks. */
+void *map_find(const Map *map, Str key);

@@ -1,5 +1,6 @@
 #include "base/str.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -51,6 +52,30 @@ Str str_cut(Str *rest, char separator) {
     Str head = str_slice(*rest, 0, len);
     *rest = str_skip(*rest, len + 1);
     return head;
+}
+
+size_t str_find(Str str, Str part) {
+    const char *found = str.len && part.len ? memmem(str.data, str.len, part.data, part.len) : NULL;
+    return found ? (size_t)(found - str.data) : SIZE_MAX;
+}
+
+Str str_trim(Str str) {
+    while (str.len && isspace((unsigned char)str.data[0]))
+        str = str_skip(str, 1);
+    while (str.len && isspace((unsigned char)str.data[str.len - 1]))
+        str.len--;
+    return str;
+}
+
+Str str_replace_all(Arena *arena, Str str, Str old, Str new) {
+    Buf result = {.arena = arena};
+    for (size_t at = str_find(str, old); at != SIZE_MAX; at = str_find(str, old)) {
+        buf_add(&result, str_slice(str, 0, at));
+        buf_add(&result, new);
+        str = str_skip(str, at + old.len);
+    }
+    buf_add(&result, str);
+    return buf_str(&result);
 }
 
 bool strings_contain(const Strings *strings, const char *text) {

@@ -4,6 +4,7 @@
 #include "base/list.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
@@ -31,6 +32,12 @@ bool str_contains(Str str, Str part);
 
 /* Takes what precedes the first `separator` off `rest`, or all of it if there is none. */
 Str str_cut(Str *rest, char separator);
+
+/* Where `part` first occurs, or SIZE_MAX. */
+size_t str_find(Str str, Str part);
+/* Without the blanks and line ends at either end. */
+Str str_trim(Str str);
+Str str_replace_all(Arena *arena, Str str, Str old, Str new);
 
 bool strings_contain(const Strings *strings, const char *text);
 /* The position of `text` among `names`, or -1. */

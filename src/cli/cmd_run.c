@@ -15,14 +15,6 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-static bool add_candidates(Arena *arena, Options *options, Error *err) {
-    const char *here = options->candidates.count ? path_resolve(arena, ".") : NULL;
-    for (size_t i = 0; i < options->candidates.count; i++)
-        if (!launch_add_candidate(arena, &options->settings, here, options->candidates.items[i], err))
-            return false;
-    return true;
-}
-
 static bool protect(Arena *arena, Options *options, Error *err) {
     Settings *settings = &options->settings;
     const Languages *languages = &registry_parts()->languages;
@@ -49,7 +41,7 @@ static bool prepare(Arena *arena, Options *options, Error *err) {
         error_record(err, 0, "there is no command to run");
         return error_hint(err, "name it after the flags, as in: darn run -- python3 job.py");
     }
-    if (!add_candidates(arena, options, err))
+    if (!flags_read_candidates(arena, options, err))
         return false;
     if (options->settings.patch_file && !patch_file_reset(arena, &options->settings, err))
         return error_wrap(err, "--patch");

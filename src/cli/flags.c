@@ -1,8 +1,10 @@
 #include "cli/flags.h"
 
-#include "base/near.h"
 #include "base/path.h"
 #include "cli/registry.h"
+#include "cli/test_flags.h"
+#include "cli/values.h"
+#include "live/launch.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -22,46 +24,25 @@ static Strings generator_names(Arena *arena) {
 Options flags_default_options(Arena *arena) {
     Options options = {.settings = settings_default()};
     options.settings.generators = generator_names(arena);
+    options.tests = test_flags_default(arena);
     return options;
 }
 
-static bool choose(Arena *arena, const char *const *names, size_t count, const char *value, int *out, Error *err) {
-    *out = name_index(names, count, value);
-    if (*out >= 0)
-        return true;
-    Buf choices = {.arena = arena};
-    Strings known = {0};
-    for (size_t i = 0; i < count; i++) {
-        buf_format(&choices, "%s%s", i ? ", " : "", names[i]);
-        LIST_PUSH(arena, &known, names[i]);
-    }
-    error_record(err, 0, "'%s' is not one of %s", value, buf_str(&choices).data);
-    const char *near = near_name(value, &known);
-    return near ? error_hint(err, "did you mean '%s'?", near) : false;
-}
-
-static bool read_switch(const char *value, bool *out, Error *err) {
-    static const char *const words[] = {"0", "1", "false", "true", "no", "yes", "off", "on"};
-    int index = name_index(words, COUNT(words), value);
-    *out = index % 2 == 1;
-    return index >= 0 ? true : error_set(err, "'%s' is neither 1 nor 0", value);
+bool flags_read_candidates(Arena *arena, Options *options, Error *err) {
+    const char *here = options->candidates.count ? path_resolve(arena, ".") : NULL;
+    for (size_t i = 0; i < options->candidates.count; i++)
+        if (!launch_add_candidate(arena, &options->settings, here, options->candidates.items[i], err))
+            return false;
+    return true;
 }
 
 static bool set_generators(Arena *arena, Options *options, const char *value, Error *err) {
     Strings known = generator_names(arena);
     LIST_PUSH(arena, &known, "none");
-    Strings chosen = {0};
-    LIST_PUSH(arena, &chosen, registry_given_generator());
-    for (Str rest = str_from(value); rest.len;) {
-        const char *name = str_copy(arena, str_cut(&rest, ',')).data;
-        int index = 0;
-        if (!choose(arena, known.items, known.count, name, &index, err))
-            return false;
-        if (strcmp(name, "none") != 0 && !strings_contain(&chosen, name))
-            LIST_PUSH(arena, &chosen, name);
-    }
-    options->settings.generators = chosen;
-    return true;
+    Strings *chosen = &options->settings.generators;
+    *chosen = (Strings){0};
+    LIST_PUSH(arena, chosen, registry_given_generator());
+    return read_choices(arena, &known, strcmp(value, "none") == 0 ? "" : value, chosen, err);
 }
 
 static bool add_candidate(Arena *arena, Options *options, const char *value, Error *err) {
@@ -70,24 +51,16 @@ static bool add_candidate(Arena *arena, Options *options, const char *value, Err
     return true;
 }
 
-static bool resolve_new(Arena *arena, const char *value, const char **out, Error *err) {
-    Str name = str_from(value);
-    while (name.len > 1 && str_ends(name, "/"))
-        name.len--;
-    *out = path_resolve_new(arena, str_copy(arena, name).data);
-    return *out ? true : error_errno(err, errno, "cannot use the folder of '%s'", value);
-}
-
 static bool set_patch(Arena *arena, Options *options, const char *value, Error *err) {
     if (path_exists(value) && !path_is_file(value))
         return error_set(err, "'%s' is not a regular file", value);
-    return resolve_new(arena, value, &options->settings.patch_file, err);
+    return read_new_path(arena, value, &options->settings.patch_file, err);
 }
 
 static bool set_store(Arena *arena, Options *options, const char *value, Error *err) {
     if (path_exists(value) && !path_is_folder(value))
         return error_set(err, "'%s' is not a folder", value);
-    return resolve_new(arena, value, &options->settings.store, err);
+    return read_new_path(arena, value, &options->settings.store, err);
 }
 
 static bool add_include(Arena *arena, Options *options, const char *value, Error *err) {
@@ -106,7 +79,7 @@ static bool add_exclude(Arena *arena, Options *options, const char *value, Error
 
 static bool set_confidence(Arena *arena, Options *options, const char *value, Error *err) {
     int level = 0;
-    if (!choose(arena, level_names, LEVEL_COUNT, value, &level, err))
+    if (!read_choice(arena, level_names, LEVEL_COUNT, value, &level, err))
         return false;
     options->settings.confidence = (Level)level;
     return true;
@@ -114,7 +87,7 @@ static bool set_confidence(Arena *arena, Options *options, const char *value, Er
 
 static bool set_on_crash(Arena *arena, Options *options, const char *value, Error *err) {
     int action = 0;
-    if (!choose(arena, on_crash_names, ON_CRASH_COUNT, value, &action, err))
+    if (!read_choice(arena, on_crash_names, ON_CRASH_COUNT, value, &action, err))
         return false;
     options->settings.on_crash = (OnCrash)action;
     options->has_on_crash = true;
@@ -136,24 +109,9 @@ static bool set_json(Arena *arena, Options *options, const char *value, Error *e
     return read_switch(value, &options->json, err);
 }
 
-static bool read_time(const char *value, int64_t *out_ms, Error *err) {
-    static const char *const units[] = {"ms", "s", "", "m", "h"};
-    static const double unit_ms[] = {1, 1e3, 1e3, 60e3, 3600e3};
-    static const double longest_ms = 24 * 3600e3;
-    char *unit = NULL;
-    double amount = strtod(value, &unit);
-    int index = name_index(units, COUNT(units), unit);
-    if (!isdigit((unsigned char)value[0]) || index < 0)
-        return error_set(err, "'%s' is not a time such as 500ms, 30s, 2m or 1h", value);
-    double ms = amount * unit_ms[index];
-    if (ms < 1 || ms > longest_ms)
-        return error_set(err, "'%s' is not between 1ms and 24h", value);
-    *out_ms = (int64_t)ms;
-    return true;
-}
-
 static bool set_budget(Arena *arena, Options *options, const char *value, Error *err) {
     (void)arena;
+    options->has_budget = true;
     return read_time(value, &options->settings.budget_ms, err);
 }
 
@@ -185,14 +143,6 @@ static bool set_wait(Arena *arena, Options *options, const char *value, Error *e
     if (strcmp(value, "forever") == 0 || read_time(value, &options->settings.wait_ms, err))
         return true;
     return error_hint(err, "--wait=forever sets no limit");
-}
-
-static bool read_number(const char *value, long least, long most, long *out, Error *err) {
-    char *end = NULL;
-    *out = strtol(value, &end, 10);
-    if (!isdigit((unsigned char)value[0]) || *end || *out < least || *out > most)
-        return error_set(err, "'%s' is not a whole number from %ld to %ld", value, least, most);
-    return true;
 }
 
 static bool set_max_heals(Arena *arena, Options *options, const char *value, Error *err) {
@@ -240,18 +190,21 @@ static bool set_test(Arena *arena, Options *options, const char *value, Error *e
 }
 
 const Flag flag_table[] = {
-    {"generators", "LIST", FLAGS_RUN, set_generators, "which generators run; 'none' leaves only --candidate"},
-    {"candidate", "DIFF", FLAGS_RUN, add_candidate, "a patch of your own, tried first; repeatable"},
-    {"patch", "FILE", FLAGS_RUN, set_patch, "write the patches that the run went on with, as one diff"},
+    {"generators", "LIST", FLAGS_RUN | FLAGS_TESTS, set_generators,
+     "which generators run; 'none' leaves only --candidate"},
+    {"candidate", "DIFF", FLAGS_RUN | FLAGS_FIX, add_candidate, "a patch of your own, tried first; repeatable"},
+    {"patch", "FILE", FLAGS_RUN | FLAGS_FIX, set_patch,
+     "write the repair, or all that a run went on with, as one diff"},
     {"include", "PATH", FLAGS_RUN, add_include, "treat this file or folder as the project's own; repeatable"},
-    {"exclude", "GLOB", FLAGS_RUN, add_exclude, "never patch what this matches; repeatable"},
+    {"exclude", "GLOB", FLAGS_RUN | FLAGS_TESTS, add_exclude, "never patch what this matches; repeatable"},
     {"confidence", "LEVEL", FLAGS_RUN, set_confidence, "what a generated patch needs: sure (default), likely or any"},
     {"on-crash", "ACTION", FLAGS_RUN, set_on_crash, "heal (default), ask (default on a terminal), hold, or suggest"},
     {"heal-futures", NULL, FLAGS_RUN, set_heal_futures, "also repair in futures and pool jobs"},
     {"repair-raises", NULL, FLAGS_RUN, set_repair_raises, "also repair where the project wrote the raise or assert"},
-    {"budget", "TIME", FLAGS_RUN, set_budget, "the time for one search, as 500ms, 30s (default) or 2m"},
+    {"budget", "TIME", FLAGS_RUN | FLAGS_TESTS, set_budget,
+     "the time for one search, as 500ms or 2m (30s for run, else 60s)"},
     {"fuzz", "TIME", FLAGS_RUN, set_fuzz, "compare a patch with the old code for this long before taking it"},
-    {"seed", "N", FLAGS_RUN, set_seed, "the seed for the inputs that patches are tried on (default 0)"},
+    {"seed", "N", FLAGS_RUN | FLAGS_TESTS, set_seed, "the seed for the inputs that patches are tried on (default 0)"},
     {"notify", "COMMAND", FLAGS_RUN, set_notify, "a shell command to run at each heal or hold, with JSON on its stdin"},
     {"wait", "TIME", FLAGS_RUN, set_wait, "how long to wait for a person (ask 1h, hold 24h), or 'forever'"},
     {"max-heals", "N", FLAGS_RUN, set_max_heals, "heals in one run, over all its processes (default 100)"},
@@ -259,6 +212,17 @@ const Flag flag_table[] = {
     {"max-searches", "N", FLAGS_RUN, set_max_searches,
      "searches in one run for a crash that is not healed (default 1)"},
     {"healed-status", "N", FLAGS_RUN, set_healed_status, "exit with this, not 0, if the run was healed"},
+    {"build", "SHELL", FLAGS_TESTS, set_build, "a shell command that builds the project before its tests"},
+    {"cases", "DIR", FLAGS_TESTS, set_cases, "feed each NAME.in here to the command, and expect NAME.out"},
+    {"compare", "HOW", FLAGS_TESTS, set_compare, "for --cases: exact (default), blanks, match:PATTERN, or a command"},
+    {"results", "GLOB", FLAGS_TESTS, set_results, "the reports in JUnit's XML that the command writes"},
+    {"locators", "LIST", FLAGS_TESTS, set_locators, "which locators run, such as spectrum, mutation, stack or ochiai"},
+    {"corpus", "DIR", FLAGS_TESTS, add_corpus, "more code to take ingredients from; repeatable"},
+    {"jobs", "N", FLAGS_TESTS, set_jobs, "how many patches to try at once (default: one for each core)"},
+    {"timeout", "TIME", FLAGS_TESTS, set_timeout, "how long one test may take (default: judged by the others)"},
+    {"memory", "SIZE", FLAGS_TESTS, set_memory, "how much memory one run of the tests may take (default 4G)"},
+    {"network", NULL, FLAGS_TESTS, set_network, "let the tests, and so each patch, reach the network"},
+    {"apply", NULL, FLAGS_FIX, set_apply, "put the repair into the source"},
     {"choice", "N", FLAGS_RESUME, set_choice, "go on with this choice, not with the source as edited"},
     {"accept", NULL, FLAGS_RESUME, set_accept, "go on even if the patch changes what a working input gives"},
     {"crash", NULL, FLAGS_RESUME, set_crash, "let the program crash as it would have"},

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "live/settings.h"
+#include "suite/mending.h"
 
 /* A command takes the flags of the groups that it names. */
 typedef enum {
@@ -10,13 +11,18 @@ typedef enum {
     FLAGS_JSON = 1 << 2,
     FLAGS_RESUME = 1 << 3,
     FLAGS_SHOW = 1 << 4,
+    FLAGS_TESTS = 1 << 5,
+    FLAGS_FIX = 1 << 6,
 } FlagGroup;
 
 typedef struct {
     Settings settings;  /* with its paths resolved, but no root, engine or candidates yet */
     Strings candidates; /* as written */
     bool has_on_crash;  /* if not, it depends on whether there is a terminal */
-    long choice;        /* 0 for none */
+    bool has_budget;
+    MendingSettings tests; /* only what its own flags say */
+    bool apply;
+    long choice; /* 0 for none */
     bool accept, crash, test;
     bool json, help;
     Strings operands; /* followed by a NULL that is not counted */
@@ -25,7 +31,7 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *placeholder; /* NULL for a switch */
-    FlagGroup group;
+    unsigned group;          /* a set of FlagGroup */
     bool (*set)(Arena *arena, Options *options, const char *value, Error *err);
     const char *help;
 } Flag;
@@ -34,3 +40,5 @@ extern const Flag flag_table[];
 extern const size_t flag_count;
 
 Options flags_default_options(Arena *arena);
+/* Moves each --candidate into the settings, once the root is known. */
+bool flags_read_candidates(Arena *arena, Options *options, Error *err);

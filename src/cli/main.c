@@ -7,11 +7,12 @@
 #include <errno.h>
 #include <string.h>
 
-static const Command *const commands[] = {&cmd_run,    &cmd_resume, &cmd_log,    &cmd_show,  &cmd_apply,
-                                          &cmd_revert, &cmd_forget, &cmd_doctor, &cmd_engine};
+static const Command *const commands[] = {&cmd_run,   &cmd_resume, &cmd_fix,    &cmd_locate, &cmd_log,   &cmd_show,
+                                          &cmd_apply, &cmd_revert, &cmd_forget, &cmd_doctor, &cmd_engine};
 
 static void print_overview(FILE *stream) {
-    fputs("darn keeps a crashing program alive: it pauses it, finds and checks a patch, and goes on.\n\n"
+    fputs("darn keeps a crashing program alive: it pauses it, finds and checks a patch, and goes on.\n"
+          "It also repairs code whose tests fail.\n\n"
           "usage: darn COMMAND [FLAGS]\n\n",
           stream);
     for (size_t i = 0; i < COUNT(commands); i++)

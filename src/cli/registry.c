@@ -1,13 +1,21 @@
 #include "cli/registry.h"
 
+#include "lang/c/c.h"
 #include "lang/python/python.h"
+#include "locate/diagnostics.h"
+#include "locate/mutation.h"
+#include "locate/sources.h"
+#include "locate/spectrum.h"
 #include "locate/stack.h"
+#include "propose/genetic.h"
 #include "propose/given.h"
 #include "propose/templates.h"
 
-static const Language *languages[] = {&lang_python};
-static const Locator *locators[] = {&locator_stack};
-static const Generator *generators[] = {&generator_given, &generator_templates};
+static const Language *languages[] = {&lang_python, &lang_c};
+static const Locator *locators[] = {&locator_patches, &locator_metallaxis,  &locator_muse,
+                                    &locator_ochiai,  &locator_tarantula,   &locator_dstar,
+                                    &locator_stack,   &locator_diagnostics, &locator_sources};
+static const Generator *generators[] = {&generator_given, &generator_templates, &generator_genetic};
 
 const Parts *registry_parts(void) {
     static const Parts parts = {

@@ -22,9 +22,8 @@ static void print_text(Arena *arena, int64_t id, const Applied *applied, const R
     page_print(&page, stdout);
 }
 
-/* Signals wait until the files are all one way or all the other. */
-static bool change_uninterrupted(Arena *arena, const Options *options, Store *store, const Record *record,
-                                 const Rewrite *rewrite, Applied *out, Error *err) {
+bool rewrite_uninterrupted(Arena *arena, const Options *options, Store *store, const Record *record,
+                           const Rewrite *rewrite, Applied *out, Error *err) {
     sigset_t all;
     sigset_t before;
     signal(SIGXFSZ, SIG_IGN);
@@ -46,7 +45,7 @@ Status rewrite_source(Arena *arena, const Options *options, Store *store, const 
         return STATUS_NOT_FOUND;
     }
     Applied applied;
-    if (!change_uninterrupted(arena, options, store, record, rewrite, &applied, &err)) {
+    if (!rewrite_uninterrupted(arena, options, store, record, rewrite, &applied, &err)) {
         error_prefix(&err, "cannot %s patch %" PRId64, rewrite->verb, record->id);
         if (!err.hint[0])
             error_advise(&err, "'darn show %" PRId64 "' has the diff, to make the change by hand", record->id);

@@ -10,3 +10,6 @@ typedef struct {
 } Rewrite;
 
 Status rewrite_source(Arena *arena, const Options *options, Store *store, const Record *record, const Rewrite *rewrite);
+/* The change alone, with nothing printed. Signals wait until the files are all one way or all the other. */
+bool rewrite_uninterrupted(Arena *arena, const Options *options, Store *store, const Record *record,
+                           const Rewrite *rewrite, Applied *out, Error *err);

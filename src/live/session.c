@@ -23,16 +23,6 @@ static const Language *find_language(const Parts *parts, const char *name) {
     return NULL;
 }
 
-static Generators chosen_generators(const Session *session, const Parts *parts) {
-    Generators chosen = {0};
-    for (size_t i = 0; i < parts->generators.count; i++) {
-        const Generator *generator = parts->generators.items[i];
-        if (strings_contain(&session->settings.generators, generator->name))
-            LIST_PUSH(session->arena, &chosen, generator);
-    }
-    return chosen;
-}
-
 /* The search's taker, and what it learns of the winner while the program is still at its crash. */
 typedef struct {
     Session *session;
@@ -76,13 +66,15 @@ static bool search_for_patch(Taking *taking, const Parts *parts, Findings *findi
     };
     if (!task.language)
         return error_set(err, "this darn does not know the language '%s'", session->crash.language);
+    task.shelf = &(Shelf){.arena = session->arena, .project = task.project, .grammar = task.language->grammar};
     Search search = {
         .task = &task,
         .locators = parts->locators,
-        .generators = chosen_generators(session, parts),
+        .generators = parts_generators(session->arena, parts, &session->settings.generators),
         .judge = paused_judge(&session->paused),
         .taker = {.self = taking, .offer = offer},
         .deadline = clock_now_ms() + session->settings.budget_ms,
+        .pace = &pace_first_sure,
     };
     return repair_search(session->arena, &search, findings, err);
 }
@@ -136,9 +128,7 @@ Record session_record(const Session *session, Outcome outcome, const Trial *tria
 }
 
 static const char *why_nothing_passed(Arena *arena, const Findings *findings) {
-    size_t judged = 0;
-    for (size_t i = 0; i < findings->trials.count; i++)
-        judged += findings->trials.items[i]->judged;
+    size_t judged = findings->judged;
     if (findings->out_of_time)
         return str_format(arena, "the budget ended with %zu of %zu patches tried (see --budget)", judged,
                           findings->trials.count);

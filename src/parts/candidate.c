@@ -12,3 +12,7 @@ bool verdict_refutes(const Verdict *verdict) {
 bool verdicts_agree(const Verdict *a, const Verdict *b) {
     return a->behaviour && b->behaviour && strcmp(a->behaviour, b->behaviour) == 0;
 }
+
+double candidate_promise(const Candidate *candidate) {
+    return MAX(candidate->prior, candidate->promise);
+}

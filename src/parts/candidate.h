@@ -10,6 +10,8 @@ typedef struct {
     const char *summary;   /* what it does, for a person */
     const char *idea;      /* equal for patches that give one answer from different places; may be NULL */
     double prior;          /* the chance, from 0 to 1, that it is the real fix if it passes */
+    double promise;        /* how soon to try it, on the scale of `prior`, where that is sooner than its prior says */
+    bool is_compound;      /* each of its edits stands alone, so it may not need them all */
     bool confined;         /* by its very shape, it changes only what the old code raised on */
     bool vouched;          /* a person supplied it */
 } Candidate;
@@ -22,6 +24,16 @@ extern const char *const check_names[CHECK_COUNT];
 typedef struct {
     const char *input, *old, *new;
 } Counterexample;
+
+/* How a patch fares with a project's tests, beside the code as it is. */
+typedef struct {
+    bool has_run; /* it could be built */
+    long fixed, broken;
+    uint64_t fixed_set; /* a bit for each of the first failing tests */
+    double gain;        /* 0 for no change, 1 where all pass, and below 0 for harm; a nearer miss counts a little */
+    bool is_slow;       /* it passes but for tests that did not end in time before either */
+    long mishaps;       /* generated inputs on which it goes astray, where other code does not */
+} TestScore;
 
 /* A zeroed Verdict says that nothing is known. Its texts are untrusted, and NULL where absent. */
 typedef struct {
@@ -36,6 +48,8 @@ typedef struct {
     long neighbours_healed;
     const Counterexample *counterexample;
 
+    TestScore tests;
+
     /* For a program that is paused at the failure. */
     bool exact;         /* it can go on with nothing repeated or lost */
     const char *resume; /* where it would go on, or why it cannot */
@@ -44,6 +58,8 @@ typedef struct {
 
 typedef enum { LEVEL_ANY, LEVEL_LIKELY, LEVEL_SURE, LEVEL_COUNT } Level;
 extern const char *const level_names[LEVEL_COUNT];
+
+double candidate_promise(const Candidate *candidate);
 
 /* Whether anything that was tried speaks against the patch. */
 bool verdict_refutes(const Verdict *verdict);

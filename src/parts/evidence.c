@@ -8,6 +8,12 @@ bool evidence_has(const Evidence *evidence, unsigned needs) {
         present |= EVIDENCE_EXCEPTION;
     if (evidence->frames.count)
         present |= EVIDENCE_FRAMES;
+    if (evidence->sources.count)
+        present |= EVIDENCE_SOURCES;
+    if (evidence->spectrum.lines.count)
+        present |= EVIDENCE_SPECTRUM;
+    if (evidence->diagnostics.count)
+        present |= EVIDENCE_DIAGNOSTICS;
     return (needs & ~present) == 0;
 }
 

@@ -16,6 +16,8 @@ typedef enum {
     VALUE_SET,
     VALUE_DICT,
     VALUE_CALLABLE,
+    VALUE_CHAR,
+    VALUE_POINTER,
     VALUE_KIND_COUNT
 } ValueKind;
 
@@ -54,12 +56,66 @@ typedef struct {
     bool deliberate; /* the project wrote the raise or the assertion */
 } Exception;
 
+/* A line that a failing test depends on, and how many tests ran it. */
+typedef struct {
+    const char *file;
+    long line;
+    size_t failed, passed;
+    size_t failed_later; /* failing tests that did not run it, but came after it in one process */
+} Covered;
+
+typedef struct {
+    size_t failed, passed;
+    LIST(Covered) lines;
+} Spectrum;
+
+/* What a compiler or a reader says of a place that it cannot take. */
+typedef struct {
+    const char *file, *message;
+    long line, column; /* from 1; the column is 0 if it is not known */
+} Diagnostic;
+typedef LIST(Diagnostic) Diagnostics;
+
+/* A text that a test wanted, and what it got. */
+typedef struct {
+    Str expected, actual;
+} Mismatch;
+
+/* A zeroed Type is one that is not known. */
+typedef struct Type Type;
+struct Type {
+    ValueKind kind;
+    Str name;
+    const Type *item; /* what it holds or points to, or NULL */
+};
+
+/* What a name held as the tests ran: a variable of the function at a line, or else a member of the type `owner`. */
+typedef struct {
+    const char *owner; /* the file, for a variable */
+    long line;         /* 0 for a member */
+    const char *name;
+    Type type;
+} Sighting;
+
 typedef struct {
     const Exception *exception;
     LIST(Frame) frames; /* the project's own, innermost first */
+
+    /* From a run of tests. */
+    Strings sources; /* the files that may be patched */
+    Spectrum spectrum;
+    Diagnostics diagnostics;
+    LIST(Mismatch) mismatches;
+    LIST(Sighting) sightings;
 } Evidence;
 
-typedef enum { EVIDENCE_EXCEPTION = 1 << 0, EVIDENCE_FRAMES = 1 << 1 } EvidenceField;
+typedef enum {
+    EVIDENCE_EXCEPTION = 1 << 0,
+    EVIDENCE_FRAMES = 1 << 1,
+    EVIDENCE_SOURCES = 1 << 2,
+    EVIDENCE_SPECTRUM = 1 << 3,
+    EVIDENCE_DIAGNOSTICS = 1 << 4,
+} EvidenceField;
 
 /* `needs` is a set of EvidenceField. */
 bool evidence_has(const Evidence *evidence, unsigned needs);

@@ -1,6 +1,8 @@
 /* language.h: what darn needs to know about a programming language. */
 #pragma once
 
+#include "parts/idioms.h"
+#include "parts/runner.h"
 #include "parts/spelling.h"
 #include "source/project.h"
 #include "source/tree.h"
@@ -17,8 +19,15 @@ typedef struct {
 
 typedef struct {
     const char *name;
+    const char *const *extensions; /* with their dots, then NULL */
     const Grammar *grammar;
     const Spelling *spelling;
+    const Idioms *idioms;
+    const Runner *runner;
+    const char
+        *compiled_copies;    /* a glob, beside a source whose stem is %s, for what must go when it changes; or NULL */
     const LiveSupport *live; /* NULL if its programs cannot be repaired as they run */
 } Language;
 typedef LIST(const Language *) Languages;
+
+bool language_has_file(const Language *language, const char *file);

@@ -1,11 +1,11 @@
 /* parts.h: the parts of the repair loop, each a small table of functions. What they make lives in the arena passed. */
 #pragma once
 
-#include "parts/candidate.h"
 #include "parts/evidence.h"
 #include "parts/given_diff.h"
 #include "parts/language.h"
-#include "source/project.h"
+#include "parts/trial.h"
+#include "source/shelf.h"
 
 #include <stdint.h>
 
@@ -14,7 +14,9 @@ typedef struct {
     const Project *project;
     const Language *language;
     const Evidence *evidence;
+    Shelf *shelf;
     GivenDiffs given;
+    Strings corpus; /* the paths of further sources of ingredients */
     Strings *notes; /* a part that has to pass something over says so here, for the user */
 } Task;
 
@@ -23,21 +25,34 @@ typedef struct {
     Span span;
     double score;       /* from 0 to 1 */
     const Frame *frame; /* the values seen there, or NULL */
+    long line;          /* the likeliest of its lines; 0 for the first */
+    const char *reason; /* for a person; may be NULL */
 } Suspect;
 typedef LIST(Suspect) Suspects;
 
 typedef struct {
     const char *name;
-    unsigned needs; /* a set of EvidenceField */
-    bool (*locate)(Arena *arena, const Task *task, Suspects *out, Error *err);
+    const char *group; /* another name that selects it, or NULL */
+    unsigned needs;    /* a set of EvidenceField */
+    bool needs_trials; /* it goes by how patches fared */
+    double weight;     /* beside the other locators */
+    /* `trials` are all that were proposed so far. */
+    bool (*locate)(Arena *arena, const Task *task, const Trials *trials, Suspects *out, Error *err);
 } Locator;
 typedef LIST(const Locator *) Locators;
+
+/* A search goes in rounds, each of which accepts less promising candidates than the last. */
+typedef struct {
+    Suspects suspects;    /* best first, and all may be patched */
+    const Trials *trials; /* all that were proposed so far */
+    double floor;         /* the least promise that is wanted now */
+    void **memory;        /* the generator's own, from round to round; NULL at first */
+} Round;
 
 typedef struct {
     const char *name;
     unsigned needs;
-    /* The suspects come best first, and all may be patched. */
-    bool (*propose)(Arena *arena, const Task *task, const Suspects *suspects, Candidates *out, Error *err);
+    bool (*propose)(Arena *arena, const Task *task, const Round *round, Candidates *out, Error *err);
 } Generator;
 typedef LIST(const Generator *) Generators;
 
@@ -53,6 +68,10 @@ typedef struct {
     size_t batch_size; /* the most that it wants at once */
     /* False only if it can judge no more: a bad candidate is a verdict. */
     bool (*judge)(void *self, Arena *arena, const Batch *batch, Error *err);
+    /* These two may be NULL. The first says how long a candidate takes, as a multiple of the quickest. The second runs
+     * patches that passed against each other, and adds to their verdicts. */
+    double (*cost)(void *self, const Candidate *candidate);
+    bool (*examine)(void *self, Arena *arena, const Trials *passed, Error *err);
 } Judge;
 
 /* The parts that a build of darn has. */
@@ -61,3 +80,10 @@ typedef struct {
     Locators locators;
     Generators generators; /* cheapest first */
 } Parts;
+
+/* Those with these names, in the build's order. */
+Generators parts_generators(Arena *arena, const Parts *parts, const Strings *names);
+Locators parts_locators(Arena *arena, const Parts *parts, const Strings *names);
+
+/* Adds a note for the user, unless it is there already. */
+void task_note(Arena *arena, const Task *task, const char *text);

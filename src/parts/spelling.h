@@ -97,6 +97,10 @@ typedef enum {
     FORM_ASSIGN,    /* $1 = $2 */
     FORM_IF,        /* if $1: $2 */
     FORM_TRY,       /* try: $1 except $2: $3 */
+    FORM_NOT,       /* not $1 */
+    FORM_STATEMENT, /* $1, on its own */
+    FORM_ELSE,      /* a new line, then else: $1 */
+    FORM_BLOCK,     /* $1, as one statement; only where a body need not be a block */
     FORM_COUNT
 } FormName;
 

@@ -5,9 +5,10 @@
 enum { MAX_FRAMES = 32 };
 
 static const char *const kind_names[VALUE_KIND_COUNT] = {
-    [VALUE_OBJECT] = "object", [VALUE_NONE] = "none", [VALUE_BOOL] = "bool",   [VALUE_INT] = "int",
-    [VALUE_FLOAT] = "float",   [VALUE_STR] = "str",   [VALUE_BYTES] = "bytes", [VALUE_LIST] = "list",
-    [VALUE_TUPLE] = "tuple",   [VALUE_SET] = "set",   [VALUE_DICT] = "dict",   [VALUE_CALLABLE] = "callable",
+    [VALUE_OBJECT] = "object", [VALUE_NONE] = "none",       [VALUE_BOOL] = "bool",   [VALUE_INT] = "int",
+    [VALUE_FLOAT] = "float",   [VALUE_STR] = "str",         [VALUE_BYTES] = "bytes", [VALUE_LIST] = "list",
+    [VALUE_TUPLE] = "tuple",   [VALUE_SET] = "set",         [VALUE_DICT] = "dict",   [VALUE_CALLABLE] = "callable",
+    [VALUE_CHAR] = "char",     [VALUE_POINTER] = "pointer",
 };
 
 static Str string_bytes(const json_t *string) {
@@ -46,7 +47,7 @@ static Strings read_names(Arena *arena, const json_t *array) {
 
 static Value read_value(Arena *arena, const json_t *value) {
     return (Value){
-        .kind = (ValueKind)read_choice(value, "kind", kind_names, VALUE_KIND_COUNT),
+        .kind = message_kind(json_object_get(value, "kind")),
         .type = message_text(arena, value, "type", ""),
         .repr = message_text(arena, value, "repr", ""),
         .falsy = json_is_false(json_object_get(value, "truthy")),
@@ -112,6 +113,34 @@ static bool read_byte_string(Arena *arena, const json_t *string, Str *out) {
     return json_is_string(string);
 }
 
+Str message_bytes(Arena *arena, const json_t *string) {
+    Str bytes = str_from("");
+    read_byte_string(arena, string, &bytes);
+    return bytes;
+}
+
+json_t *message_from_bytes(Str bytes) {
+    Arena scratch = {0};
+    Buf text = {.arena = &scratch};
+    for (size_t i = 0; i < bytes.len; i++)
+        text_add_char(&text, (unsigned char)bytes.data[i]);
+    json_t *string = json_stringn(buf_str(&text).data, text.len);
+    arena_release(&scratch);
+    return string;
+}
+
+ValueKind message_kind(const json_t *name) {
+    const char *text = json_string_value(name);
+    int index = text ? name_index(kind_names, VALUE_KIND_COUNT, text) : -1;
+    return index < 0 ? VALUE_OBJECT : (ValueKind)index;
+}
+
+bool message_read_failure(Arena *arena, const json_t *message, Evidence *out, Error *err) {
+    const Exception *exception = read_exception(arena, json_object_get(message, "exception"));
+    out->exception = exception->type ? exception : NULL;
+    return read_frames(arena, json_object_get(message, "frames"), out, err);
+}
+
 bool message_read_texts(Arena *arena, json_t *texts, SourceTexts *out, Error *err) {
     for (void *at = json_object_iter(texts); at; at = json_object_iter_next(texts, at)) {
         SourceText source = {.file = str_copy(arena, str_from(json_object_iter_key(at))).data};
@@ -129,12 +158,12 @@ bool message_read_crash(Arena *arena, json_t *message, Crash *out, Error *err) {
         .language = message_text(arena, message, "language", ""),
         .interpreter = message_text(arena, message, "interpreter", ""),
         .obstacle = message_text(arena, message, "obstacle", NULL),
-        .evidence.exception = read_exception(arena, json_object_get(message, "exception")),
     };
-    if (!out->evidence.exception->type)
+    if (!message_read_failure(arena, message, &out->evidence, err))
+        return false;
+    if (!out->evidence.exception)
         return error_set(err, "the crash names no exception");
-    return read_frames(arena, json_object_get(message, "frames"), &out->evidence, err) &&
-           message_read_texts(arena, json_object_get(message, "patched"), &out->patched, err);
+    return message_read_texts(arena, json_object_get(message, "patched"), &out->patched, err);
 }
 
 static const Counterexample *read_counterexample(Arena *arena, const json_t *object) {
@@ -178,12 +207,8 @@ json_t *message_from_patch(const Patch *patch) {
     Arena scratch = {0};
     json_t *files = json_object();
     for (size_t i = 0; i < patch->count; i++) {
-        Str after = patch_after(&scratch, &patch->items[i]);
-        Buf text = {.arena = &scratch};
-        for (size_t j = 0; j < after.len; j++)
-            text_add_char(&text, (unsigned char)after.data[j]);
         const char *file = text_valid(&scratch, str_from(patch->items[i].file));
-        json_object_set_new(files, file, json_stringn(buf_str(&text).data, text.len));
+        json_object_set_new(files, file, message_from_bytes(patch_after(&scratch, &patch->items[i])));
     }
     arena_release(&scratch);
     return json_pack("{s:o}", "files", files);

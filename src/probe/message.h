@@ -26,5 +26,13 @@ bool message_read_texts(Arena *arena, json_t *texts, SourceTexts *out, Error *er
 /* A string field of an object, or `otherwise`. */
 const char *message_text(Arena *arena, const json_t *object, const char *key, const char *otherwise);
 
+/* The optional "exception" and "frames" of a message. */
+bool message_read_failure(Arena *arena, const json_t *message, Evidence *out, Error *err);
+ValueKind message_kind(const json_t *name);
+
+/* Bytes cross as strings with a character for each. The result of the second is a new reference. */
+Str message_bytes(Arena *arena, const json_t *string);
+json_t *message_from_bytes(Str bytes);
+
 /* A new reference. */
 json_t *message_from_patch(const Patch *patch);

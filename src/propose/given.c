@@ -17,8 +17,10 @@ static bool rebase(Arena *arena, const Project *project, const Patch *patch, Pat
     return true;
 }
 
-static bool propose(Arena *arena, const Task *task, const Suspects *suspects, Candidates *out, Error *err) {
-    (void)suspects;
+static bool propose(Arena *arena, const Task *task, const Round *round, Candidates *out, Error *err) {
+    if (*round->memory)
+        return true;
+    *round->memory = (void *)task; /* only to say that it has had its turn */
     for (size_t i = 0; i < task->given.count; i++) {
         const GivenDiff *given = &task->given.items[i];
         Candidate candidate = {.family = "given", .summary = given->name, .prior = 1, .vouched = true};

@@ -9,6 +9,9 @@
 /* The part of a second family's odds that counts: templates are far from independent. */
 static const double CORROBORATION = 0.3;
 static const double HIGHEST_PRIOR = 0.99;
+/* A far-fetched patch may agree with a good one on the crashing input alone, so it is never sure on that one's credit.
+ */
+static const double LEAST_SURE_PRIOR = 0.3;
 
 static const double least_score[LEVEL_COUNT] = {[LEVEL_LIKELY] = 0.33, [LEVEL_SURE] = 0.6};
 
@@ -68,7 +71,7 @@ static void assess(const Trials *trials, Trial *trial) {
         return;
     trial->score = trial->support / (trial->support + rival_of(trials, trial) + 1);
     for (int level = LEVEL_LIKELY; level < LEVEL_COUNT; level++)
-        if (trial->score >= least_score[level])
+        if (trial->score >= least_score[level] && (level != LEVEL_SURE || trial->candidate.prior >= LEAST_SURE_PRIOR))
             trial->level = (Level)level;
 }
 

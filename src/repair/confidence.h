@@ -1,7 +1,7 @@
 /* confidence.h: how far to trust a patch that passed, when nothing says what the failing input should give. */
 #pragma once
 
-#include "repair/trial.h"
+#include "parts/trial.h"
 
 /* Sets the score and the level of every trial. */
 void confidence_assess(const Trials *trials);

@@ -1,7 +1,7 @@
 /* rank.h: which patches to put first. */
 #pragma once
 
-#include "repair/trial.h"
+#include "parts/trial.h"
 
 /* Assesses the trials and sorts them, best first. */
 void rank_trials(Trials *trials);

@@ -2,29 +2,53 @@
 #pragma once
 
 #include "parts/parts.h"
-#include "repair/trial.h"
+
+typedef struct {
+    Trials trials;        /* no two have the same patch */
+    Suspects suspects;    /* as last located, best first */
+    const Trial *winner;  /* NULL if none was taken */
+    const Trial *fittest; /* by the tests; NULL if none was judged */
+    Trials finalists;     /* those that passed and were weighed against each other, best first */
+    size_t judged;
+    bool out_of_time;
+} Findings;
 
 /* The way in, which decides what is good enough and commits the winner. */
 typedef struct {
     void *self;
     /* Takes the trial, or sets its `refusal`. False only on a failure that ends the search. */
     bool (*offer)(void *self, Arena *arena, Trial *trial, Error *err);
+    /* Told of each batch that was judged; may be NULL. */
+    void (*watch)(void *self, const Findings *findings);
 } Taker;
+
+/* How eagerly to judge, and when to settle. */
+typedef struct Ledger Ledger;
+typedef struct {
+    double first_floor, last_floor;
+    /* How many of the trials that wait to judge next; 0 to go on to the next generator. */
+    size_t (*next_batch)(Ledger *ledger);
+    /* Offers what is ready, after a batch or else after a generator's turn; with `is_last` there will be no more. */
+    bool (*after_batch)(Ledger *ledger, Error *err);
+    bool (*after_turn)(Ledger *ledger, bool is_last, Error *err);
+} Pace;
+
+/* For a paused program: one round, which ends as soon as a patch is sure. It leaves the trials best first. */
+extern const Pace pace_first_sure;
+/* For tests: ever deeper rounds, which go on a little after the first patch that passes, for its rivals. */
+extern const Pace pace_gather;
+/* For locating: the same, but it gives up sooner. */
+extern const Pace pace_glance;
 
 typedef struct {
     const Task *task;
     Locators locators;
-    Generators generators; /* each runs only if those before it gave nothing that was taken */
+    Generators generators; /* in a round, each runs only if those before it gave nothing that was taken */
     Judge judge;
     Taker taker;
     int64_t deadline; /* by clock_now_ms */
+    const Pace *pace;
 } Search;
-
-typedef struct {
-    Trials trials;       /* best first; no two have the same patch */
-    const Trial *winner; /* NULL if none was taken */
-    bool out_of_time;
-} Findings;
 
 /* False if the judge or the taker failed; `out` then holds what was found until then. A locator or generator that
  * fails only leaves a note. */

@@ -65,7 +65,8 @@ json_t *report_json_patch(Arena *arena, const Record *record) {
     json_t *object = json_object();
     set_text(arena, object, "generator", record->generator);
     set_text(arena, object, "summary", record->summary);
-    set_text(arena, object, "confidence", record->vouched ? NULL : level_names[record->level]);
+    set_text(arena, object, "confidence",
+             record->vouched || record->outcome == OUTCOME_REPAIRED ? NULL : level_names[record->level]);
     json_object_set_new(object, "chosen", json_boolean(record->chosen));
     json_object_set_new(object, "evidence", evidence_json(arena, &record->verdict));
     if (record->patch.count)
@@ -86,7 +87,7 @@ json_t *report_json_record(Arena *arena, const Record *record) {
     return object;
 }
 
-static json_t *texts_json(Arena *arena, const Strings *texts) {
+json_t *report_json_texts(Arena *arena, const Strings *texts) {
     json_t *list = json_array();
     for (size_t i = 0; i < texts->count; i++)
         json_array_append_new(list, report_json_text(arena, texts->items[i]));
@@ -110,7 +111,7 @@ static json_t *calls_json(Arena *arena, const Calls *calls) {
     if (!calls->is_counted)
         return json_null();
     return json_pack("{s:I, s:b, s:o, s:o}", "count", (json_int_t)calls->count, "partial", calls->is_partial, "lines",
-                     texts_json(arena, &calls->lines), "samples", texts_json(arena, &calls->samples));
+                     report_json_texts(arena, &calls->lines), "samples", report_json_texts(arena, &calls->samples));
 }
 
 json_t *report_json_details(Arena *arena, const Record *record, const Details *details) {
@@ -135,7 +136,7 @@ json_t *report_json_log(Arena *arena, const Records *records) {
 }
 
 json_t *report_json_applied(Arena *arena, int64_t id, const Applied *applied) {
-    json_t *files = texts_json(arena, &applied->files);
+    json_t *files = report_json_texts(arena, &applied->files);
     json_t *others = json_array();
     for (size_t i = 0; i < applied->others.count; i++)
         json_array_append_new(others, json_integer(applied->others.items[i]));

@@ -8,6 +8,7 @@
 
 /* null for NULL. Bytes that are not UTF-8 become U+FFFD. */
 json_t *report_json_text(Arena *arena, const char *text);
+json_t *report_json_texts(Arena *arena, const Strings *texts);
 
 json_t *report_json_record(Arena *arena, const Record *record);
 /* The record with its frames, choices and later calls. */

@@ -21,6 +21,11 @@ static const char *local_time(Arena *arena, int64_t wall_ms) {
 }
 
 static void write_evidence(Buf *page, const Record *record) {
+    if (record->outcome == OUTCOME_REPAIRED) {
+        page_field(page, "patch", record->summary);
+        page_field(page, "checked", record->verdict.detail);
+        return;
+    }
     page_field(page, "patch", phrase_origin(page->arena, record));
     if (record->outcome == OUTCOME_HEALED)
         page_field(page, "resumed", record->verdict.resume);
@@ -94,7 +99,8 @@ void report_record(Buf *page, const Record *record, const Details *details, cons
     Arena *arena = page->arena;
     page_line(page, "record %" PRId64 ": %s%s", record->id, outcome_names[record->outcome],
               record->applied ? ", and applied to the source" : "");
-    page_field(page, "crash", phrase_crash(arena, &record->crash, SIZE_MAX));
+    page_field(page, record->outcome == OUTCOME_REPAIRED ? "failure" : "crash",
+               phrase_crash(arena, &record->crash, SIZE_MAX));
     page_field(page, "seen",
                str_format(arena, "%ld time%s, last at %s (%s, pid %ld)", record->times, record->times == 1 ? "" : "s",
                           local_time(arena, record->seen_ms), record->crash.interpreter, record->crash.pid));

@@ -1,5 +1,7 @@
 #include "source/edit.h"
 
+#include <ctype.h>
+
 #include <assert.h>
 
 bool span_contains(Span outer, Span inner) {
@@ -33,4 +35,12 @@ Edit edit_between(Str before, Str after) {
     while (head + tail < shorter && before.data[before.len - 1 - tail] == after.data[after.len - 1 - tail])
         tail++;
     return (Edit){{head, before.len - tail}, str_slice(after, head, after.len - tail)};
+}
+
+Span span_trimmed(Str text, Span span) {
+    while (span.start < span.end && isspace((unsigned char)text.data[span.start]))
+        span.start++;
+    while (span.start < span.end && isspace((unsigned char)text.data[span.end - 1]))
+        span.end--;
+    return span;
 }

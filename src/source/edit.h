@@ -14,6 +14,8 @@ typedef struct {
 typedef LIST(Edit) Edits;
 
 bool span_contains(Span outer, Span inner);
+/* Without the blanks at either end. */
+Span span_trimmed(Str text, Span span);
 
 /* The edits must lie within `source`, in order, without overlapping. */
 Str edits_apply(Arena *arena, Str source, const Edits *edits);

@@ -84,7 +84,7 @@ static Str readable(Arena *arena, Str source) {
 }
 
 const Node *tree_parse(Arena *arena, const Grammar *grammar, Str source) {
-    Str text = readable(arena, source);
+    Str text = readable(arena, grammar->disguise ? grammar->disguise(arena, source) : source);
     TSParser *parser = ts_parser_new();
     ts_parser_set_language(parser, grammar->language());
     TSTree *tree = ts_parser_parse_string(parser, NULL, text.data, (uint32_t)text.len);
@@ -95,6 +95,8 @@ const Node *tree_parse(Arena *arena, const Grammar *grammar, Str source) {
     add_all(&builder, &cursor);
     for (size_t i = 0; i < builder.count; i++)
         assign_places(grammar, &builder.nodes[i]);
+    for (size_t i = 0; grammar->refine && i < builder.count; i++)
+        builder.nodes[i].kind = grammar->refine(&builder.nodes[i]);
 
     ts_tree_cursor_delete(&cursor);
     ts_tree_delete(tree);

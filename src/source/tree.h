@@ -12,7 +12,18 @@ typedef enum {
     NODE_CLASS,
     NODE_FUNCTION,  /* NAME, PARAMETERS, TYPE, BODY */
     NODE_LAMBDA,    /* PARAMETERS, BODY */
-    NODE_PARAMETER, /* one with a type or a default VALUE; its name is its first child */
+    NODE_PARAMETER, /* one with a type or a default VALUE; its name is its first child, or in its DECLARATOR */
+    NODE_SECTION,   /* holds statements without being a scope, as an #if does */
+    NODE_MACRO,     /* LEFT stands for the text of RIGHT */
+
+    NODE_DECLARATION, /* TYPE, then any DECLARATOR */
+    NODE_TYPE_ALIAS,  /* the same, where what is declared is a type */
+    NODE_INITIALISED, /* DECLARATOR, VALUE */
+    NODE_POINTER_TO,  /* DECLARATOR */
+    NODE_ARRAY_OF,    /* DECLARATOR */
+    NODE_SIGNATURE,   /* DECLARATOR, PARAMETERS */
+    NODE_RECORD,      /* a struct: NAME, and a BODY of declarations */
+    NODE_ENUMERATOR,  /* NAME */
 
     NODE_STATEMENT, /* an expression or assignment on its own */
     NODE_RETURN,
@@ -21,6 +32,12 @@ typedef enum {
     NODE_IMPORT,
     NODE_DELETE,
     NODE_CONTINUE,
+    NODE_BREAK,
+    NODE_JUMP,    /* a goto */
+    NODE_LABEL,   /* a labelled statement, as its BODY */
+    NODE_SWITCH,  /* CONDITION, and a BODY of cases */
+    NODE_CASE,    /* any VALUE, then its statements */
+    NODE_FOR,     /* any START, CONDITION and STEP; BODY */
     NODE_NOTHING, /* a statement that does nothing */
     NODE_IF,      /* CONDITION, BODY, any ALTERNATIVE */
     NODE_ELSE,    /* BODY; the last ALTERNATIVE */
@@ -41,6 +58,10 @@ typedef enum {
     NODE_KEYWORD, /* an argument: NAME, VALUE */
     NODE_SPREAD,  /* its child's items, as arguments or elements */
     NODE_UNARY,   /* VALUE */
+    NODE_POINTER, /* OPERATOR, VALUE: taking an address, or following one */
+    NODE_STEP,    /* VALUE, OPERATOR, as in `++` */
+    NODE_CAST,    /* TYPE, VALUE */
+    NODE_SIZE,    /* of a TYPE or a VALUE */
     NODE_BINARY,  /* LEFT, OPERATOR, RIGHT */
     NODE_COMPARE, /* operands with an OPERATOR between each pair */
     NODE_NOT,     /* VALUE */
@@ -56,6 +77,7 @@ typedef enum {
     NODE_NULL,
     NODE_BOOL,
     NODE_NUMBER,
+    NODE_CHAR,
     NODE_STRING,
     NODE_LIST,
     NODE_TUPLE,
@@ -79,6 +101,9 @@ typedef enum {
     ROLE_ALTERNATIVE,
     ROLE_PARAMETERS,
     ROLE_TYPE,
+    ROLE_DECLARATOR,
+    ROLE_START,
+    ROLE_STEP,
 } Role;
 
 /* A tree is one array in source order, parents first, so a node's descendants are the nodes up to node_end. */
@@ -116,6 +141,10 @@ typedef struct {
     const KindRule *kinds;
     const RoleRule *roles;
     const PlaceRule *places;
+    /* These two may be NULL. The first gives a text of the same length to parse in the source's place. The second
+     * tells apart what tree-sitter gives one type. */
+    Str (*disguise)(Arena *arena, Str source);
+    NodeKind (*refine)(const Node *node);
 } Grammar;
 
 /* The root, which borrows `source`. It never fails: bad syntax becomes error nodes. */

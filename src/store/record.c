@@ -1,7 +1,8 @@
 #include "store/record.h"
 
-const char *const outcome_names[OUTCOME_COUNT] = {"declined", "suggested", "healed", "held", "ended"};
+const char *const outcome_names[OUTCOME_COUNT] = {"declined", "suggested", "healed", "held", "ended", "repaired"};
 
 bool record_has_patch(const Record *record) {
-    return record->outcome == OUTCOME_SUGGESTED || record->outcome == OUTCOME_HEALED;
+    return record->outcome == OUTCOME_SUGGESTED || record->outcome == OUTCOME_HEALED ||
+           record->outcome == OUTCOME_REPAIRED;
 }

@@ -9,8 +9,9 @@ typedef enum {
     OUTCOME_DECLINED,
     OUTCOME_SUGGESTED,
     OUTCOME_HEALED,
-    OUTCOME_HELD,  /* the program waits for a person; the record is rewritten when that is over */
-    OUTCOME_ENDED, /* it was killed while it was held */
+    OUTCOME_HELD,     /* the program waits for a person; the record is rewritten when that is over */
+    OUTCOME_ENDED,    /* it was killed while it was held */
+    OUTCOME_REPAIRED, /* by `darn fix`: the crash is a failing test, and the verdict's `detail` the evidence */
     OUTCOME_COUNT
 } Outcome;
 extern const char *const outcome_names[OUTCOME_COUNT];

@@ -122,7 +122,7 @@ void rows_write(Arena *arena, Database *database, Record *record, size_t choice)
 }
 
 /* The position of a column's text among `names`. The first name is the default. */
-static int read_choice(Arena *arena, const Query *row, const char *column, const char *const *names, size_t count) {
+static int column_choice(Arena *arena, const Query *row, const char *column, const char *const *names, size_t count) {
     int index = name_index(names, count, query_bytes(arena, row, column).data);
     return index < 0 ? 0 : index;
 }
@@ -149,7 +149,7 @@ static const Counterexample *read_counterexample(Arena *arena, const Query *row)
 
 static Verdict read_verdict(Arena *arena, const Query *row) {
     return (Verdict){
-        .outcome = (Check)read_choice(arena, row, "replay", check_names, CHECK_COUNT),
+        .outcome = (Check)column_choice(arena, row, "replay", check_names, CHECK_COUNT),
         .detail = query_text(arena, row, "detail"),
         .result = query_text(arena, row, "result"),
         .compared = query_number(row, "compared"),
@@ -158,7 +158,7 @@ static Verdict read_verdict(Arena *arena, const Query *row) {
         .counterexample = read_counterexample(arena, row),
         .exact = query_number(row, "exact") != 0,
         .resume = query_text(arena, row, "resume"),
-        .rehearsal = (Check)read_choice(arena, row, "rehearsal", check_names, CHECK_COUNT),
+        .rehearsal = (Check)column_choice(arena, row, "rehearsal", check_names, CHECK_COUNT),
     };
 }
 
@@ -167,7 +167,7 @@ Record rows_read(Arena *arena, const Query *row) {
         .id = query_number(row, "id"),
         .seen_ms = query_number(row, "seen_ms"),
         .times = query_number(row, "times"),
-        .outcome = (Outcome)read_choice(arena, row, "outcome", outcome_names, OUTCOME_COUNT),
+        .outcome = (Outcome)column_choice(arena, row, "outcome", outcome_names, OUTCOME_COUNT),
         .crash = read_crash(arena, row),
         .reason = query_text(arena, row, "reason"),
         .test = {query_text(arena, row, "test"), query_text(arena, row, "test_obstacle")},
@@ -176,7 +176,7 @@ Record rows_read(Arena *arena, const Query *row) {
         .generator = query_bytes(arena, row, "generator").data,
         .summary = query_bytes(arena, row, "summary").data,
         .vouched = query_number(row, "vouched") != 0,
-        .level = (Level)read_choice(arena, row, "level", level_names, LEVEL_COUNT),
+        .level = (Level)column_choice(arena, row, "level", level_names, LEVEL_COUNT),
         .verdict = read_verdict(arena, row),
         .applied = query_number(row, "applied") != 0,
     };

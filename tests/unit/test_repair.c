@@ -32,13 +32,13 @@ static bool propose_letters(const char *letters, Candidates *out) {
     return true;
 }
 
-static bool propose_first(Arena *keep, const Task *task, const Suspects *suspects, Candidates *out, Error *err) {
-    (void)keep, (void)task, (void)suspects;
+static bool propose_first(Arena *keep, const Task *task, const Round *round, Candidates *out, Error *err) {
+    (void)keep, (void)task, (void)round;
     return script->first ? propose_letters(script->first, out) : error_set(err, "broken");
 }
 
-static bool propose_second(Arena *keep, const Task *task, const Suspects *suspects, Candidates *out, Error *err) {
-    (void)keep, (void)task, (void)suspects, (void)err;
+static bool propose_second(Arena *keep, const Task *task, const Round *round, Candidates *out, Error *err) {
+    (void)keep, (void)task, (void)round, (void)err;
     return propose_letters(script->second, out);
 }
 
@@ -84,8 +84,12 @@ TEST(the_loop) {
         Strings notes = {0};
         int batches = 0;
         Task task = {.project = &(Project){.root = scratch}, .evidence = &(Evidence){0}, .notes = &notes};
-        search =
-            (Search){&task, {0}, {generators, COUNT(generators), 0}, {&batches, 2, judge}, {NULL, offer}, CLOCK_NEVER};
+        search = (Search){.task = &task,
+                          .generators = {generators, COUNT(generators), 0},
+                          .judge = {.self = &batches, .batch_size = 2, .judge = judge},
+                          .taker = {.offer = offer},
+                          .deadline = CLOCK_NEVER,
+                          .pace = &pace_first_sure};
         judged = (Buf){.arena = arena};
         Findings findings;
         Error err;

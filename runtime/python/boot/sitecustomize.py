@@ -25,4 +25,11 @@ if "_DARN_RUN" in os.environ:
 
 # The user's own module of this name takes its place. If there is none, `site` expects the ImportError.
 this_module = sys.modules.pop("sitecustomize")
-__import__("sitecustomize")
+try:
+    __import__("sitecustomize")
+finally:
+    if "_DARN_TESTS" in os.environ and sys.version_info[:2] >= (3, 8):  # noqa: UP036
+        sys.path.insert(0, os.path.dirname(boot))
+        start = __import__("darn_tests.start").start
+        del sys.path[0]
+        start.take_over()

@@ -174,7 +174,9 @@ class _Rerun:
 
     def _compare_values(self, frames: list[Paused]) -> NoReturn:
         native.reset_sandbox(False)
-        finalised = next(filter(_has_finaliser, gc.get_objects()), None)  # the old objects are frozen, and not listed
+        running = [paused.frame for paused in frames]
+        made = gc.get_objects()  # the old objects are frozen, and not listed
+        finalised = next((value for value in made if _has_finaliser(value, running)), None)
         if finalised is not None:
             forks.finish(obstacle=f"a {type(finalised).__name__} made before the crash would be cleaned up twice")
         for first_values, second in zip(self.first_values, frames):
@@ -193,10 +195,11 @@ def _is_method(slot: object) -> bool:
     return getattr(slot, "__name__", None) in ("__exit__", "__aexit__")
 
 
-def _has_finaliser(value: Any) -> bool:
+def _has_finaliser(value: Any, running: list[FrameType]) -> bool:
+    """On 3.10 a generator that is raising does not call itself running."""
     if type(value) is not GeneratorType:
         return isinstance(getattr(type(value), "__del__", None), FunctionType)
-    if value.gi_frame is None or value.gi_running or not native.own_path(value.gi_code):
+    if value.gi_frame is None or value.gi_running or value.gi_frame in running or not native.own_path(value.gi_code):
         return False
     # Since 3.12 one handler lies around the whole of every generator.
     node = Paused(value.gi_frame).contexts[0]

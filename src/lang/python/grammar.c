@@ -23,6 +23,7 @@ static const KindRule kinds[] = {
     {"else_clause", NODE_ELSE},
     {"delete_statement", NODE_DELETE},
     {"continue_statement", NODE_CONTINUE},
+    {"break_statement", NODE_BREAK},
     {"pass_statement", NODE_NOTHING},
     {"if_statement", NODE_IF},
     {"elif_clause", NODE_IF},
@@ -104,4 +105,4 @@ static const PlaceRule places[] = {
     {0},
 };
 
-const Grammar python_grammar = {tree_sitter_python, kinds, roles, places};
+const Grammar python_grammar = {.language = tree_sitter_python, .kinds = kinds, .roles = roles, .places = places};

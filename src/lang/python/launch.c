@@ -120,14 +120,26 @@ static const char *other_entries(Arena *arena, const char *search_path) {
     return buf_str(&kept).data;
 }
 
-static bool python_attach(Arena *arena, const char *runtimes, Error *err) {
+bool python_is_command(Arena *arena, const char *const *command) {
+    command = skip_env(command);
+    if (!command[0] || is_python(command[0]))
+        return command[0] != NULL;
+    const char *const *words = skip_env(read_shebang(arena, path_find_program(arena, command[0])));
+    return words[0] && is_python(words[0]);
+}
+
+const char *python_search_path(Arena *arena, const char *runtimes) {
     const char *boot = path_join(arena, runtimes, "python/boot");
-    if (strchr(boot, ':'))
-        return error_set(err, "PYTHONPATH cannot name '%s', which has a colon in it", boot);
     /* An empty PYTHONPATH counts as unset, but an empty entry would mean the current folder. */
     const char *old = getenv("PYTHONPATH");
-    const char *others = old && old[0] ? other_entries(arena, old) : "";
-    if (setenv("PYTHONPATH", str_format(arena, "%s%s", boot, others), 1) != 0)
+    return strchr(boot, ':') ? NULL : str_format(arena, "%s%s", boot, old && old[0] ? other_entries(arena, old) : "");
+}
+
+static bool python_attach(Arena *arena, const char *runtimes, Error *err) {
+    const char *search_path = python_search_path(arena, runtimes);
+    if (!search_path)
+        return error_set(err, "PYTHONPATH cannot name '%s', which has a colon in it", runtimes);
+    if (setenv("PYTHONPATH", search_path, 1) != 0)
         return error_errno(err, errno, "cannot set PYTHONPATH");
     return true;
 }

@@ -147,6 +147,9 @@ const Spelling python_spelling = {
             [FORM_ASSIGN] = {"$1 = $2", BIND_ATOM, {BIND_BARE, BIND_BARE}},
             [FORM_IF] = {"if $1:\n\t$2", BIND_ATOM, {BIND_CHOICE, BIND_BARE}},
             [FORM_TRY] = {"try:\n\t$1\nexcept $2:\n\t$3", BIND_ATOM, {BIND_BARE, BIND_ATOM, BIND_BARE}},
+            [FORM_NOT] = {"not $1", BIND_NOT, {BIND_NOT}},
+            [FORM_STATEMENT] = {"$1", BIND_ATOM, {BIND_BARE}},
+            [FORM_ELSE] = {"\nelse:\n\t$1", BIND_ATOM, {BIND_BARE}},
         },
     .empty =
         {

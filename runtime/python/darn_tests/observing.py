@@ -1,0 +1,175 @@
+"""What is learnt from watching code run: its lines, the types of its variables, and the exception that ends it."""
+
+from __future__ import annotations
+
+import collections
+import dis
+import inspect
+import itertools
+import sys
+import threading
+import traceback
+from types import CodeType, FrameType
+from typing import Any, Iterable
+
+from . import project
+from .harness import Outcome, describe
+
+_LOOKS_AT_A_FUNCTION = 4
+_MOST_MEMBERS = 60
+_MOST_FRAMES = 8
+_MOST_TEXT_CHARS = 10000
+_KINDS: list[tuple[Any, str]] = [
+    (type(None), "none"),
+    (bool, "bool"),
+    (int, "int"),
+    (float, "float"),
+    (str, "str"),
+    ((bytes, bytearray), "bytes"),
+    ((list, collections.deque, range), "list"),
+    (tuple, "tuple"),
+    ((set, frozenset), "set"),
+    (dict, "dict"),
+]
+
+
+class Tracer:
+    def __init__(self, includes_modules: bool) -> None:
+        self._includes_modules = includes_modules
+        self._looks: collections.Counter[CodeType] = collections.Counter()
+        self._lines: set[tuple[str, int]] = set()
+        self._types: dict[tuple[str, int, str], list[tuple[str, str]]] = {}
+        self._known_types: set[type] = set()
+        self.last_error: BaseException | None = None
+
+    def start(self) -> None:
+        threading.settrace(self._enter)
+        sys.settrace(self._enter)
+
+    def _enter(self, frame: FrameType, *_: object) -> Any:
+        code = frame.f_code
+        is_wanted = self._includes_modules or code.co_flags & inspect.CO_OPTIMIZED
+        return self._step if is_wanted and project.source_of(code.co_filename) else None
+
+    def _step(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if event == "line":
+            self._lines.add((frame.f_code.co_filename, frame.f_lineno))
+        elif event == "exception":
+            self.last_error = argument[1].with_traceback(argument[2])
+        elif self._looks[frame.f_code] < _LOOKS_AT_A_FUNCTION and frame.f_code.co_flags & inspect.CO_OPTIMIZED:
+            self._looks[frame.f_code] += 1
+            self._note_values(
+                project.source_of(frame.f_code.co_filename) or "", frame.f_code.co_firstlineno, frame.f_locals
+            )
+        return self._step
+
+    def _note_values(self, owner: str, line: int, values: Any) -> None:
+        for name, value in list(values.items())[:_MOST_MEMBERS]:
+            known = self._types.get((owner, line, name), [("none", "")])
+            chain = self._type_chain(value)
+            if known[0][0] == "none" or len(chain) > len(known):
+                self._types[owner, line, name] = chain
+
+    def _type_chain(self, value: Any, depth: int = 3) -> list[tuple[str, str]]:
+        """The kind and the name of its type, then of its items', and so on. None of the value's own code runs."""
+        own = type(value)
+        kind = next(
+            (kind for types, kind in _KINDS if issubclass(own, types)), "callable" if callable(value) else "object"
+        )
+        if own not in self._known_types and project.file_of(
+            getattr(sys.modules.get(own.__module__), "__file__", "") or ""
+        ):
+            self._known_types.add(own)
+            self._note_values(own.__name__, 0, _members(value))
+        items: Iterable[object] = ()
+        if own in (list, tuple, set, frozenset, collections.deque, range):
+            items = value
+        elif isinstance(value, dict):
+            items = dict.values(value)
+        first = list(itertools.islice(items, 1 if depth > 1 else 0))
+        return [(kind, own.__name__), *(self._type_chain(first[0], depth - 1) if first else [])]
+
+    def findings(self) -> dict[str, Any]:
+        sys.settrace(None)
+        return {
+            "lines": {(project.source_of(path), line) for path, line in list(self._lines)},
+            "sightings": [[*place, chain] for place, chain in list(self._types.items()) if place[2].isidentifier()],
+        }
+
+
+def _members(value: Any) -> dict[str, object]:
+    if isinstance(value, tuple):
+        return dict(zip(getattr(type(value), "_fields", ()), value))
+    try:
+        return dict(object.__getattribute__(value, "__dict__"))
+    except AttributeError:
+        return {}
+
+
+def _frame_fields(frame: FrameType, line: int, instruction: int) -> dict[str, Any]:
+    fields = {"file": project.source_of(frame.f_code.co_filename), "line": line, "function": frame.f_code.co_name}
+    if sys.version_info >= (3, 11):
+        first, last, column, end_column = next(itertools.islice(frame.f_code.co_positions(), instruction // 2, None))
+        lines = project.text_of(str(fields["file"])).splitlines(True)
+        if first and last and column is not None and end_column is not None and b"".join(lines[:last]).isascii():
+            fields["start"] = sum(map(len, lines[: first - 1])) + column
+            fields["end"] = sum(map(len, lines[: last - 1])) + end_column
+    return fields
+
+
+def crash_evidence(error: BaseException | None) -> dict[str, Any]:
+    """Empty unless the exception passed through code that may be patched."""
+    entries = []
+    entry = error.__traceback__ if error else None
+    while entry:
+        entries.append(entry)
+        entry = entry.tb_next
+    own = [entry for entry in entries if project.source_of(entry.tb_frame.f_code.co_filename)][-_MOST_FRAMES:]
+    if not own:
+        return {}
+    frames = [_frame_fields(entry.tb_frame, entry.tb_lineno, entry.tb_lasti) for entry in reversed(own)]
+    if not isinstance(error, Exception):
+        return {"frames": frames}
+    last = own[-1]
+    exception = {
+        "type": type(error).__name__,
+        "message": describe(error).partition(": ")[2],
+        "bases": [base.__name__ for base in type(error).__mro__[1:]],
+        "deliberate": last is entries[-1]
+        and dis.opname[last.tb_frame.f_code.co_code[last.tb_lasti]] == "RAISE_VARARGS",
+    }
+    traceback.clear_frames(error.__traceback__)
+    return {"frames": frames, "exception": exception}
+
+
+def mismatches(outcome: Outcome) -> list[list[str]]:
+    """Either side of a comparison may be the expected one."""
+    left, right = outcome.compared or (None, None)
+    while isinstance(left, (list, tuple)) and isinstance(right, (list, tuple)):
+        pairs = [(a, b) for a, b in zip(left, right) if isinstance(a, (str, list, tuple)) and a != b]
+        left, right = pairs[0] if pairs else (None, None)
+    if not isinstance(left, str) or not isinstance(right, str) or len(left + right) > _MOST_TEXT_CHARS:
+        return []
+    return [[left, right], [right, left]]
+
+
+class ImportWatch:
+    """Notes the project's code that runs while the tests are loaded. Swapping it afterwards would come too late."""
+
+    def __init__(self) -> None:
+        self._codes: set[CodeType] = set()
+        sys.setprofile(self._note)
+
+    def _note(self, frame: FrameType, event: str, _argument: object) -> None:
+        if event == "call" and project.file_of(frame.f_code.co_filename):
+            self._codes.add(frame.f_code)
+
+    def findings(self) -> dict[str, Any]:
+        sys.setprofile(None)
+        reads = ("LOAD_NAME", "LOAD_GLOBAL", "LOAD_ATTR", "LOAD_METHOD")
+        return {
+            "ran": {(project.file_of(code.co_filename), code.co_firstlineno, code.co_name) for code in self._codes},
+            "read": {
+                step.argval for code in self._codes for step in dis.get_instructions(code) if step.opname in reads
+            },
+        }

@@ -1,0 +1,71 @@
+#include "cli/testing.h"
+
+#include "base/interrupt.h"
+#include "base/path.h"
+#include "cli/progress.h"
+#include "live/launch.h"
+#include "live/patch_file.h"
+#include "report/mending.h"
+#include "report/page.h"
+
+#include <errno.h>
+
+enum { USUAL_BUDGET_MS = 60000, LEAST_WHOLE_MS = 60000, WHOLE_FACTOR = 4 };
+
+static bool check_options(const Options *options, Error *err) {
+    const SuiteSettings *suite = &options->tests.suite;
+    if (options->operands.count == 0) {
+        error_record(err, 0, "there is no command to run the tests with");
+        return error_hint(err, "name it after the flags, as in: darn fix -- python3 -m pytest");
+    }
+    return !suite->compare || suite->plan.cases || error_set(err, "--compare is only for --cases");
+}
+
+static bool complete_settings(Arena *arena, Options *options, Error *err) {
+    Settings *common = &options->settings;
+    Installation installation;
+    const char *here = path_resolve(arena, ".");
+    if (!here)
+        return error_errno(err, errno, "cannot find the current folder");
+    if (!check_options(options, err) || !launch_find_installation(arena, &installation, err) ||
+        !flags_read_candidates(arena, options, err))
+        return false;
+    if (common->patch_file && !patch_file_reset(arena, common, err))
+        return error_wrap(err, "--patch");
+
+    MendingSettings *settings = &options->tests;
+    settings->generators = common->generators;
+    settings->given = common->given;
+    settings->budget_ms = options->has_budget ? common->budget_ms : USUAL_BUDGET_MS;
+    TestPlan *plan = &settings->suite.plan;
+    plan->project = &common->project;
+    plan->folder = path_relative(arena, here, common->project.root);
+    plan->command = options->operands.items;
+    plan->runtimes = installation.runtimes;
+    plan->seed = common->seed;
+    plan->whole_ms = MAX(MAX(settings->budget_ms, plan->test_ms * WHOLE_FACTOR), LEAST_WHOLE_MS);
+    return true;
+}
+
+bool testing_run(Arena *arena, Options *options, bool only_locates, Mending *out) {
+    Error err = {0};
+    *out = (Mending){0};
+    bool ok = complete_settings(arena, options, &err);
+    if (ok) {
+        ProgressLine line;
+        options->tests.only_locates = only_locates;
+        options->tests.listener = progress_begin(&line, options->tests.budget_ms);
+        interrupt_catch();
+        ok = mending_run(arena, &options->tests, out, &err);
+        progress_end(&line);
+    }
+    if (ok)
+        return true;
+    if (interrupt_is_pending())
+        error_record(&err, 0, "interrupted before the tests had run");
+    page_print_error(&err, "no files were changed");
+    Buf page = {.arena = arena};
+    report_mending_trouble(&page, out);
+    page_print(&page, stderr);
+    return false;
+}

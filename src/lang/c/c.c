@@ -1,0 +1,10 @@
+#include "lang/c/c.h"
+
+const Language lang_c = {
+    .name = "c",
+    .extensions = (const char *const[]){".c", ".h", NULL},
+    .grammar = &c_grammar,
+    .spelling = &c_spelling,
+    .idioms = &c_idioms,
+    .runner = &c_runner,
+};

@@ -1,0 +1,108 @@
+#include "lang/python/replies.h"
+
+#include "base/text.h"
+#include "probe/message.h"
+
+static const char *text_at(Arena *arena, const json_t *array, size_t index) {
+    const json_t *item = json_array_get(array, index);
+    return text_valid(arena, (Str){json_string_value(item), json_string_length(item)});
+}
+
+static long number_at(const json_t *array, size_t index) {
+    return (long)json_integer_value(json_array_get(array, index));
+}
+
+TestStatus reply_status(const json_t *name) {
+    int index = json_is_string(name) ? name_index(test_status_names, TEST_STATUS_COUNT, json_string_value(name)) : -1;
+    return index < 0 ? TEST_CRASHED : (TestStatus)index;
+}
+
+/* A type comes as a kind and a name, then those of its items, and so on. */
+static const Type *read_type(Arena *arena, const json_t *chain) {
+    const Type *item = NULL;
+    for (size_t i = json_array_size(chain); i-- > 0;) {
+        const json_t *link = json_array_get(chain, i);
+        Type *type = ARENA_NEW(arena, Type, 1);
+        *type = (Type){message_kind(json_array_get(link, 0)), str_from(text_at(arena, link, 1)), item};
+        item = type;
+    }
+    return item;
+}
+
+static void read_observations(Arena *arena, const json_t *reply, Evidence *evidence) {
+    size_t i = 0;
+    const json_t *row = NULL;
+    json_array_foreach(json_object_get(reply, "sightings"), i, row) {
+        const Type *type = read_type(arena, json_array_get(row, 3));
+        Sighting seen = {text_at(arena, row, 0), number_at(row, 1), text_at(arena, row, 2), type ? *type : (Type){0}};
+        LIST_PUSH(arena, &evidence->sightings, seen);
+    }
+    json_array_foreach(json_object_get(reply, "mismatches"), i, row) {
+        Mismatch mismatch = {str_from(text_at(arena, row, 0)), str_from(text_at(arena, row, 1))};
+        LIST_PUSH(arena, &evidence->mismatches, mismatch);
+    }
+    json_array_foreach(evidence->diagnostics.count ? NULL : json_object_get(reply, "diagnostics"), i, row) {
+        Diagnostic said = {message_text(arena, row, "file", ""), message_text(arena, row, "message", ""),
+                           (long)json_integer_value(json_object_get(row, "line")),
+                           (long)json_integer_value(json_object_get(row, "column"))};
+        LIST_PUSH(arena, &evidence->diagnostics, said);
+    }
+}
+
+bool reply_read_evidence(Arena *arena, const json_t *reply, Survey *survey, Indexes *places, Error *err) {
+    size_t i = 0;
+    const json_t *row = NULL;
+    json_array_foreach(json_object_get(reply, "places"), i, row) {
+        LIST_PUSH(arena, places, survey_place(arena, survey, text_at(arena, row, 0), number_at(row, 1)));
+    }
+    read_observations(arena, reply, &survey->evidence);
+    survey->is_broken = json_is_true(json_object_get(reply, "is_broken")) || survey->evidence.diagnostics.count;
+    return survey->evidence.frames.count || message_read_failure(arena, reply, &survey->evidence, err);
+}
+
+static Test read_test(Arena *arena, const json_t *fields, const Indexes *places, const char *whole) {
+    Test test = {
+        .name = message_text(arena, fields, "name", whole),
+        .detail = message_text(arena, fields, "detail", NULL),
+        .result = {reply_status(json_object_get(fields, "status")),
+                   json_number_value(json_object_get(fields, "closeness"))},
+        .ms = json_number_value(json_object_get(fields, "ms")),
+        .is_flaky = json_is_true(json_object_get(fields, "is_flaky")),
+    };
+    const json_t *covered = json_object_get(fields, "covered");
+    for (size_t i = 0; i < json_string_length(covered) && i < places->count; i++)
+        if (json_string_value(covered)[i] == '1')
+            LIST_PUSH(arena, &test.covered, places->items[i]);
+    return test;
+}
+
+bool reply_read_survey(Arena *arena, const json_t *reply, const char *whole, Survey *out, Error *err) {
+    Indexes places = {0};
+    if (!reply_read_evidence(arena, reply, out, &places, err))
+        return false;
+    size_t i = 0;
+    const json_t *fields = NULL;
+    json_array_foreach(json_object_get(reply, "tests"), i, fields) {
+        LIST_PUSH(arena, &out->tests, read_test(arena, fields, &places, whole));
+    }
+    return true;
+}
+
+Probes reply_read_probes(Arena *arena, const json_t *reply, size_t variants) {
+    const json_t *inputs = json_object_get(reply, "inputs");
+    Probes probes = {0};
+    for (size_t i = 0; i < json_array_size(inputs); i++) {
+        Probe probe = {text_at(arena, inputs, i), ARENA_NEW(arena, const char *, variants),
+                       ARENA_NEW(arena, bool, variants)};
+        for (size_t variant = 0; variant < variants; variant++) {
+            const json_t *answer = json_array_get(json_array_get(json_object_get(reply, "answers"), variant), i);
+            probe.outcomes[variant] = answer ? text_at(arena, answer, 0) : "no answer";
+            probe.is_mishap[variant] = !answer || json_is_true(json_array_get(answer, 1));
+        }
+        /* A generated input may be one that the code was never meant to take. */
+        for (size_t variant = 1; probe.is_mishap[UNPATCHED] && variant < variants; variant++)
+            probe.is_mishap[variant] = false;
+        LIST_PUSH(arena, &probes, probe);
+    }
+    return probes;
+}

@@ -1,0 +1,51 @@
+/* idioms.h: what the templates for failing tests need from a language: its operators, the names that get confused in
+ * it, and the small things that people write in it. Each list ends with NULL, or with a zeroed row. */
+#pragma once
+
+#include "parts/spelling.h"
+
+/* How loosely code holds together. A language's operators lie between GRIP_PREFIX and GRIP_CHOICE. */
+enum { GRIP_ATOM = 0, GRIP_PREFIX = 2, GRIP_CHOICE = 20, GRIP_BARE = 21 };
+
+/* One operator is seldom mistaken for one of another class. */
+typedef enum { SIGN_OTHER, SIGN_ARITHMETIC, SIGN_BITS, SIGN_ORDER, SIGN_RELATION, SIGN_LOGIC } SignClass;
+
+typedef struct {
+    const char *text;
+    int grip;
+    SignClass class;
+    bool commutes;
+    const char *opposite; /* of a comparison */
+    const char *kin;      /* what it is most often written in place of, the likeliest first, between commas */
+} Sign;
+
+/* A piece of code with the holes $1 to $3. Each has a letter in `holes`, which says what fits it:
+ *
+ *     a  anything    i  an integer    s  a text        l  a list    c  any collection    p  what may be null
+ *     t  a test      n  any number    q  a sequence    d  a dict    e  a set             h  a character
+ *     =  one like $1                  [  an item of $1              k  a key or an index of $1
+ *
+ * A capital takes only what can be assigned to. A hole that `from` does not fill is filled from what is in scope. */
+typedef struct {
+    const char *from; /* the code that it replaces, blanks aside; or NULL */
+    const char *to;
+    const char *holes;
+    char gives; /* a letter as above, for an expression with no `from` */
+    double prior;
+    const char *summary;
+} Pattern;
+
+typedef struct {
+    const Sign *signs;
+    const Pattern *rewrites;    /* of one expression or statement into another */
+    const Pattern *expressions; /* what to build from the names in scope */
+    const Pattern *statements;  /* the same, for statements to insert */
+    const char *const *kin;     /* groups of functions or types that get confused, between commas */
+    const char *const *tokens;  /* those that get left out or put in by mistake, the likeliest first */
+    const char *const *keywords;
+    const char *const *text_slips; /* pairs: what a string has, and what it may have been meant to have */
+    const char *const *regex_calls;
+
+    /* For a language that declares its types; otherwise NULL. The first that a type's name contains gives its kind. */
+    const NamedKind *type_words;
+} Idioms;

@@ -1,0 +1,31 @@
+#include "parts/parts.h"
+
+bool language_has_file(const Language *language, const char *file) {
+    for (const char *const *extension = language->extensions; *extension; extension++)
+        if (str_ends(str_from(file), *extension))
+            return true;
+    return false;
+}
+
+Generators parts_generators(Arena *arena, const Parts *parts, const Strings *names) {
+    Generators chosen = {0};
+    for (size_t i = 0; i < parts->generators.count; i++)
+        if (strings_contain(names, parts->generators.items[i]->name))
+            LIST_PUSH(arena, &chosen, parts->generators.items[i]);
+    return chosen;
+}
+
+Locators parts_locators(Arena *arena, const Parts *parts, const Strings *names) {
+    Locators chosen = {0};
+    for (size_t i = 0; i < parts->locators.count; i++) {
+        const Locator *locator = parts->locators.items[i];
+        if (strings_contain(names, locator->name) || (locator->group && strings_contain(names, locator->group)))
+            LIST_PUSH(arena, &chosen, locator);
+    }
+    return chosen;
+}
+
+void task_note(Arena *arena, const Task *task, const char *text) {
+    if (!strings_contain(task->notes, text))
+        LIST_PUSH(arena, task->notes, str_format(arena, "%s", text));
+}

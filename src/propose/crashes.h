@@ -1,0 +1,6 @@
+/* crashes.h: the templates for an exception, which go by its kind and by the values that raised it. */
+#pragma once
+
+#include "parts/parts.h"
+
+bool crashes_propose(Arena *arena, const Task *task, const Suspects *suspects, Candidates *out, Error *err);

@@ -1,0 +1,134 @@
+#include "propose/mutations.h"
+
+#include "base/interrupt.h"
+#include "propose/mutations/borrowing.h"
+#include "propose/mutations/families.h"
+#include "propose/mutations/scope.h"
+
+#include <math.h>
+
+enum { MOST_SUSPECTS = 1000, MOST_UNIT_NODES = 400, MOST_IN_A_ROUND = 60000 };
+static const double LEAST_WEIGHT = 0.002;
+
+static const struct {
+    const char *name;
+    void (*mutate)(const Spot *spot);
+    MutationRange range;
+} families[] = {
+    {"operator", mutate_operators, MUTATE_IN_ALL_WAYS},
+    {"precedence", mutate_precedence, MUTATE_IN_ALL_WAYS},
+    {"off-by-one", mutate_bounds, MUTATE_IN_ALL_WAYS},
+    {"literal", mutate_literals, MUTATE_IN_ALL_WAYS},
+    {"text", mutate_texts, MUTATE_IN_ALL_WAYS},
+    {"name", mutate_names, MUTATE_IN_ALL_WAYS},
+    {"expression", mutate_expressions, MUTATE_IN_ALL_WAYS},
+    {"call", mutate_calls, MUTATE_IN_ALL_WAYS},
+    {"condition", mutate_conditions, MUTATE_IN_ALL_WAYS},
+    {"declaration", mutate_declarations, MUTATE_IN_ALL_WAYS},
+    {"idiom", mutate_by_idiom, MUTATE_IN_ALL_WAYS},
+    {"flow", mutate_flow, MUTATE_IN_ALL_WAYS},
+    {"guard", mutate_by_guarding, MUTATE_IN_ALL_WAYS},
+    {"insert", mutate_by_inserting, MUTATE_IN_ALL_WAYS},
+    {"move", mutate_by_moving, MUTATE_IN_ALL_WAYS},
+    {"delete", mutate_by_deleting, MUTATE_WHOLE_STATEMENTS},
+    {"borrow", mutate_by_borrowing, MUTATE_WHOLE_STATEMENTS},
+};
+
+/* How far one unit has been worked. */
+typedef struct {
+    const Node *unit;
+    double first_weight;
+    double least; /* all changes with this prior or more have been proposed */
+} Progress;
+
+struct Mutator {
+    Pantry pantry;
+    MutationRange range;
+    Map progress; /* by the bytes of a unit's address */
+    bool has_begun;
+};
+
+Mutator *mutator_create(Arena *arena, const Task *task, MutationRange range) {
+    Mutator *mutator = ARENA_NEW(arena, Mutator, 1);
+    mutator->pantry = (Pantry){.arena = arena, .task = task};
+    mutator->range = range;
+    types_index_sightings(&mutator->pantry);
+    borrowing_stock_corpus(&mutator->pantry);
+    return mutator;
+}
+
+static Progress *progress_at(Mutator *mutator, const Node *unit, double weight) {
+    Arena *arena = mutator->pantry.arena;
+    Progress *known = map_find(&mutator->progress, (Str){(const char *)&unit, sizeof unit});
+    if (known)
+        return known;
+    Progress *fresh = ARENA_NEW(arena, Progress, 1);
+    *fresh = (Progress){unit, weight, INFINITY};
+    *map_slot(arena, &mutator->progress, (Str){(const char *)&fresh->unit, sizeof unit}) = fresh;
+    return fresh;
+}
+
+static bool is_worth_changing(const Node *unit) {
+    bool is_prose = node_is(unit, NODE_STATEMENT) && node_is(node_first(unit), NODE_STRING);
+    return unit && !is_prose && unit->kind != NODE_IMPORT && unit->kind != NODE_ERROR && unit->kind != NODE_CLASS;
+}
+
+static void work_on(Mutator *mutator, Spot spot) {
+    Arena scratch = {0};
+    spot.arena = &scratch;
+    spot.function = function_around(spot.unit);
+    if (unit_nodes(&scratch, spot.unit).count <= MOST_UNIT_NODES) {
+        scope_survey(&spot);
+        for (size_t i = 0; i < COUNT(families); i++) {
+            spot.family = families[i].name;
+            if (mutator->range == MUTATE_IN_ALL_WAYS || families[i].range == mutator->range)
+                families[i].mutate(&spot);
+        }
+    }
+    arena_release(&scratch);
+}
+
+static void stock(Mutator *mutator, const Suspects *suspects) {
+    const Task *task = mutator->pantry.task;
+    for (size_t i = 0; i < suspects->count && i < MOST_SUSPECTS; i++) {
+        const SourceFile *source = shelf_get(task->shelf, suspects->items[i].file);
+        const Globals *globals = source ? globals_of(task->shelf, source, &task->evidence->sources) : NULL;
+        for (size_t j = 0; globals && j < globals->files.count; j++)
+            borrowing_stock(&mutator->pantry, globals->files.items[j]);
+    }
+}
+
+/* A patch is ranked by the first evidence alone, since the patches that pass are what later evidence is made of. */
+void mutator_propose(Mutator *mutator, const Round *round, Candidates *out) {
+    Pantry *pantry = &mutator->pantry;
+    const Task *task = pantry->task;
+    const Suspects *suspects = &round->suspects;
+    if (!mutator->has_begun)
+        stock(mutator, suspects);
+    mutator->has_begun = true;
+    for (size_t i = 0; i < suspects->count && i < MOST_SUSPECTS && !interrupt_is_pending(); i++) {
+        const Suspect *suspect = &suspects->items[i];
+        const SourceFile *source = shelf_get(task->shelf, suspect->file);
+        const Node *unit = source ? unit_of(node_at(source->root, suspect->span)) : NULL;
+        if (!is_worth_changing(unit) || suspect->score <= 0)
+            continue;
+        double weight = MAX(pow(suspect->score / suspects->items[0].score, 2), LEAST_WEIGHT);
+        Progress *progress = progress_at(mutator, unit, weight);
+        weight = MAX(weight, progress->first_weight);
+        double least = round->floor / weight;
+        if (least >= MIN(progress->least, 1) || out->count > MOST_IN_A_ROUND)
+            continue;
+        work_on(mutator, (Spot){.pantry = pantry,
+                                .spelling = task->language->spelling,
+                                .idioms = task->language->idioms,
+                                .source = source,
+                                .globals = globals_of(task->shelf, source, &task->evidence->sources),
+                                .unit = unit,
+                                .least = least,
+                                .most = progress->least,
+                                .prior_weight = progress->first_weight,
+                                .urgent_weight = weight,
+                                .out = out});
+        progress->least = least;
+    }
+}

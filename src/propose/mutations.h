@@ -1,0 +1,14 @@
+/* mutations.h: the templates for failing tests. They know nothing of the failure but where it may be. */
+#pragma once
+
+#include "parts/parts.h"
+
+typedef enum {
+    MUTATE_IN_ALL_WAYS,
+    MUTATE_WHOLE_STATEMENTS, /* only delete one, or insert or substitute one from elsewhere */
+} MutationRange;
+
+typedef struct Mutator Mutator;
+Mutator *mutator_create(Arena *arena, const Task *task, MutationRange range);
+/* Adds those that are as promising as the round's floor, and that it has not proposed before. */
+void mutator_propose(Mutator *mutator, const Round *round, Candidates *out);

@@ -1,0 +1,26 @@
+/* families.h: the kinds of change that are tried at a suspect unit. docs/templates.md lists them. */
+#pragma once
+
+#include "propose/mutations/terms.h"
+#include "propose/mutations/types.h"
+
+void mutate_operators(const Spot *spot);
+void mutate_precedence(const Spot *spot);
+void mutate_bounds(const Spot *spot);
+void mutate_literals(const Spot *spot);
+void mutate_texts(const Spot *spot);
+void mutate_names(const Spot *spot);
+void mutate_expressions(const Spot *spot);
+void mutate_calls(const Spot *spot);
+void mutate_conditions(const Spot *spot);
+void mutate_declarations(const Spot *spot);
+void mutate_by_idiom(const Spot *spot);
+void mutate_flow(const Spot *spot);
+void mutate_by_guarding(const Spot *spot);
+void mutate_by_inserting(const Spot *spot);
+void mutate_by_moving(const Spot *spot);
+void mutate_by_deleting(const Spot *spot);
+void mutate_by_borrowing(const Spot *spot);
+
+/* The others of each group of the language's kin that has `name`. */
+StrList kin_of(const Spot *spot, Str name);

@@ -1,0 +1,121 @@
+/* The wrong operator, operands the wrong way round, and one operand too many or too few. */
+#include "propose/mutations/families.h"
+
+static const double PRIOR_NEAREST_KIN = 0.25; /* and each later one has a third of that before it */
+static const double PRIOR_SAME_CLASS = 0.02;
+static const double PRIOR_UPDATE = 0.12;
+static const double PRIOR_SWAPPED = 0.05;
+static const double PRIOR_DROPPED = 0.025;
+static const double PRIOR_DROPPED_PREFIX = 0.08;
+static const double PRIOR_MINUS = 0.008;
+static const double PRIOR_FURTHER_OPERAND = 0.012;
+static const double PRIOR_ASSIGNMENT_AS_TEST = 0.5;
+
+/* `suffix` makes an assignment of it. */
+static void replace_sign(const Spot *spot, const Node *token, const Sign *sign, const char *suffix) {
+    double prior = PRIOR_NEAREST_KIN;
+    for (Str rest = str_from(sign->kin); rest.len; prior /= 3) {
+        Str kin = str_cut(&rest, ',');
+        offer_everywhere(spot, token, str_from(str_format(spot->arena, "%.*s%s", STR_ARGS(kin), suffix)), prior,
+                         "change an operator");
+    }
+    for (const Sign *other = spot->idioms->signs; other->text; other++)
+        if (other->class == sign->class && sign->class != SIGN_RELATION)
+            offer_everywhere(spot, token, str_from(str_format(spot->arena, "%s%s", other->text, suffix)),
+                             PRIOR_SAME_CLASS, "change an operator");
+}
+
+static void change_binary(const Spot *spot, const Node *token) {
+    const Node *left = previous_sibling(token);
+    const Node *right = node_next(token);
+    const Sign *sign = sign_named(spot, token->text);
+    if (!left || !right || !sign)
+        return;
+    replace_sign(spot, token, sign, "");
+    bool adds_numbers = str_is(token->text, "+") && type_is_number(type_of(spot, token->parent));
+    if (!sign->commutes && !adds_numbers && sign->class != SIGN_ORDER) {
+        const Edit edits[] = {{left->span, term_within(spot, term_of(spot, right), grip_around(spot, left))},
+                              {right->span, term_within(spot, term_of(spot, left), grip_around(spot, right))}};
+        offer_edits(spot, edits, COUNT(edits), PRIOR_SWAPPED, "swap the operands");
+    }
+    if (token->parent->kind == NODE_BINARY) {
+        offer_term(spot, token->parent, term_of(spot, left), PRIOR_DROPPED, "drop an operand");
+        offer_term(spot, token->parent, term_of(spot, right), PRIOR_DROPPED, "drop an operand");
+    }
+}
+
+static void change_assignment(const Spot *spot, const Node *node) {
+    const Node *left = node_child(node, ROLE_LEFT);
+    const Node *right = node_child(node, ROLE_RIGHT);
+    if (!left || !right || node_child(node, ROLE_TYPE) || spot->unit->kind == NODE_MACRO || left->kind == NODE_TUPLE)
+        return;
+    Span between = span_trimmed(spot->source->text, (Span){left->span.end, right->span.start});
+    if (node->kind == NODE_UPDATE) {
+        const Node *token = node_child(node, ROLE_OPERATOR);
+        const Sign *sign = sign_named(spot, str_slice(token->text, 0, token->text.len - 1));
+        offer_text(spot, token->span, str_from("="), PRIOR_UPDATE / 2, "replace the value, and not add to it");
+        if (sign)
+            replace_sign(spot, token, sign, "=");
+    } else if (is_tested(node)) {
+        offer_text(spot, between, str_from("=="), PRIOR_ASSIGNMENT_AS_TEST, "compare, and not assign");
+    } else {
+        double prior = loop_around(node) || left->kind != NODE_NAME ? PRIOR_UPDATE : PRIOR_UPDATE / 4;
+        offer_text(spot, between, str_from("+="), prior, "add to the value, and not replace it");
+        offer_text(spot, between, str_from("-="), prior / 6, "take from the value, and not replace it");
+        offer_text(spot, between, str_from("*="), prior / 6, "multiply the value, and not replace it");
+        offer_text(spot, between, str_from("|="), prior / 6, "add to the value, and not replace it");
+    }
+    if (node->kind == NODE_ASSIGN && term_of(spot, right).is_assignable) {
+        const Edit edits[] = {{left->span, right->text}, {right->span, left->text}};
+        offer_edits(spot, edits, COUNT(edits), PRIOR_SWAPPED / 2, "assign the other way");
+    }
+}
+
+static void change_node(const Spot *spot, const Node *node) {
+    const Node *parent = node->parent;
+    if (node->role == ROLE_OPERATOR && parent->kind == NODE_STEP)
+        offer_everywhere(spot, node, str_from(str_is(node->text, "++") ? "--" : "++"), PRIOR_UPDATE,
+                         "count the other way");
+    else if (node->role == ROLE_OPERATOR && parent->kind >= NODE_BINARY)
+        change_binary(spot, node);
+    else if (node->kind == NODE_ASSIGN || node->kind == NODE_UPDATE)
+        change_assignment(spot, node);
+    else if ((node->kind == NODE_UNARY || node->kind == NODE_POINTER || node->kind == NODE_CAST) && last_child(node))
+        offer_term(spot, node, term_of(spot, last_child(node)), PRIOR_DROPPED_PREFIX, "drop an operator");
+    if (node->kind == NODE_COMPARE && parent->kind == NODE_STATEMENT && has_operator(node, "=="))
+        offer_text(spot, node_child(node, ROLE_OPERATOR)->span, str_from("="), PRIOR_ASSIGNMENT_AS_TEST,
+                   "assign, and not compare");
+}
+
+static void add_operand(const Spot *spot, const Node *value) {
+    static const struct {
+        const char *pattern;
+        double share;
+        bool needs_numbers;
+    } ways[] = {{"$1 + $2", 1, false},  {"$2 + $1", 0.3, false}, {"$1 - $2", 0.7, true},
+                {"$1 * $2", 0.5, true}, {"$1 / $2", 0.3, true},  {"$1 % $2", 0.3, true}};
+    Term term = term_of(spot, value);
+    bool is_number = type_is_number(term.type);
+    bool is_joinable = !spot->idioms->type_words && (term.type.kind == VALUE_STR || term.type.kind == VALUE_LIST);
+    double base = PRIOR_FURTHER_OPERAND * (type_is_known(term.type) ? 1 : 0.3) * (value->role == ROLE_RIGHT ? 1 : 0.6);
+    if (is_literal(value) || !(is_number || is_joinable || !type_is_known(term.type)))
+        return;
+    if (!is_joinable)
+        offer_term(spot, value, WRITE(spot, "-$1", term), PRIOR_MINUS, "change the sign");
+    Terms others = terms_like(spot, term.type, spot->least / base);
+    for (size_t i = 0; i < COUNT(ways); i++) {
+        bool repeats_first = is_number && i == 1;
+        for (size_t j = 0; j < others.count && !repeats_first && !(is_joinable && ways[i].needs_numbers); j++) {
+            double prior = base * ways[i].share * others.items[j].weight;
+            if (spot_wants(spot, prior) && !str_is(others.items[j].text, "0"))
+                offer_term(spot, value, WRITE(spot, ways[i].pattern, term, others.items[j]), prior, "add an operand");
+        }
+    }
+}
+
+void mutate_operators(const Spot *spot) {
+    for (size_t i = 1; i < spot->nodes.count; i++)
+        change_node(spot, spot->nodes.items[i]);
+    for (size_t i = 0; i < spot->values.count; i++)
+        add_operand(spot, spot->values.items[i]);
+}

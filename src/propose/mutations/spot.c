@@ -1,0 +1,94 @@
+#include "propose/mutations/spot.h"
+
+#include "propose/mutations/writing.h"
+
+/* How likely a mistake is to have been made at each of its likes too, beside being made once. */
+static const double REPEATED_IN_UNIT = 0.5;
+static const double REPEATED_IN_FUNCTION = 0.4;
+
+bool spot_wants(const Spot *spot, double prior) {
+    return prior >= spot->least && prior < spot->most;
+}
+
+/* Code inside a string must not use the string's own quotes. */
+static Str requoted(const Spot *spot, Edit edit) {
+    const Node *hole = node_above(node_at(spot->source->root, edit.span), NODE_HOLE);
+    const Node *string = node_above(hole, NODE_STRING);
+    if (!string || !str_ends(string->text, "\""))
+        return edit.text;
+    return str_replace_all(spot->arena, edit.text, str_from("\""), str_from("'"));
+}
+
+static int by_place(const void *left, const void *right) {
+    const Span *a = &((const Edit *)left)->span;
+    const Span *b = &((const Edit *)right)->span;
+    return a->start != b->start ? ORDER(a->start, b->start) : ORDER(a->end, b->end);
+}
+
+static void offer(const Spot *spot, const Edit *edits, size_t count, Candidate candidate) {
+    if (!spot_wants(spot, candidate.prior))
+        return;
+    Arena *keep = spot->pantry->arena;
+    Edit *own = ARENA_NEW(keep, Edit, count);
+    size_t kept = 0;
+    for (const Edit *edit = edits; edit < edits + count; edit++)
+        if (!str_equal(edit->text, str_slice(spot->source->text, edit->span.start, edit->span.end)))
+            own[kept++] = (Edit){edit->span, str_copy(keep, requoted(spot, *edit))};
+    list_sort(own, kept, sizeof *own, by_place);
+    for (size_t i = 1; i < kept; i++)
+        if (own[i].span.start < own[i - 1].span.end)
+            return;
+    if (kept == 0)
+        return;
+
+    FilePatch *part = ARENA_NEW(keep, FilePatch, 1);
+    *part = (FilePatch){spot->source->name, spot->source->text, {own, kept, kept}};
+    candidate.patch = (Patch){part, 1, 1};
+    candidate.family = spot->family;
+    candidate.promise = candidate.prior * spot->urgent_weight;
+    candidate.prior *= spot->prior_weight;
+    LIST_PUSH(keep, spot->out, candidate);
+}
+
+void offer_edits(const Spot *spot, const Edit *edits, size_t count, double prior, const char *summary) {
+    offer(spot, edits, count, (Candidate){.prior = prior, .summary = summary});
+}
+
+void offer_together(const Spot *spot, const Edits *edits, double prior, const char *summary) {
+    offer(spot, edits->items, edits->count, (Candidate){.prior = prior, .summary = summary, .is_compound = true});
+}
+
+void offer_text(const Spot *spot, Span span, Str text, double prior, const char *summary) {
+    offer_edits(spot, &(Edit){span, text}, 1, prior, summary);
+}
+
+void offer_term(const Spot *spot, const Node *node, Term term, double prior, const char *summary) {
+    if (spot_wants(spot, prior))
+        offer_text(spot, node->span, term_within(spot, term, grip_around(spot, node)), prior, summary);
+}
+
+static bool is_like(const Node *node, const Node *token) {
+    return node->kind == token->kind && node->role == token->role && node->parent->kind == token->parent->kind &&
+           str_equal(node->text, token->text);
+}
+
+static void offer_likes(const Spot *spot, const Nodes *nodes, const Node *token, Str text, double prior) {
+    Edits edits = {0};
+    for (size_t i = 0; i < nodes->count; i++)
+        if (is_like(nodes->items[i], token))
+            LIST_PUSH(spot->arena, &edits, (Edit){nodes->items[i]->span, text});
+    if (edits.count > 1)
+        offer_together(spot, &edits, prior, "make the same change in several places");
+}
+
+void offer_everywhere(const Spot *spot, const Node *token, Str text, double prior, const char *summary) {
+    offer_text(spot, token->span, text, prior, summary);
+    if (spot_wants(spot, prior * REPEATED_IN_UNIT))
+        offer_likes(spot, &spot->nodes, token, text, prior * REPEATED_IN_UNIT);
+    if (!spot->function || !spot_wants(spot, prior * REPEATED_IN_FUNCTION))
+        return;
+    Nodes all = {0};
+    for (const Node *node = spot->function; node < node_end(spot->function); node++)
+        LIST_PUSH(spot->arena, &all, node);
+    offer_likes(spot, &all, token, text, prior * REPEATED_IN_FUNCTION);
+}

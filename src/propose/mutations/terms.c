@@ -1,0 +1,148 @@
+#include "propose/mutations/terms.h"
+
+#include "propose/mutations/types.h"
+
+#include <string.h>
+
+/* The chance that a term is a simple one, and that a test is one that the function has already. */
+static const double SHARE_OF_SIMPLE = 0.7;
+static const double SHARE_OF_KNOWN_TESTS = 0.15;
+/* Stands for the terms that are not listed, so that a poor fit does not become sure for want of rivals. */
+static const double UNLISTED = 0.5;
+
+static Terms fitting(const Spot *spot, char letter, Type first, double least) {
+    double *weights = ARENA_NEW(spot->arena, double, spot->simple.count);
+    double total = UNLISTED;
+    for (size_t i = 0; i < spot->simple.count; i++) {
+        weights[i] = spot->simple.items[i].weight * type_fit_hole(spot, letter, first, &spot->simple.items[i]);
+        total += weights[i];
+    }
+    Terms terms = {0};
+    for (size_t i = 0; i < spot->simple.count; i++) {
+        Term term = spot->simple.items[i];
+        term.weight = weights[i] / total;
+        if (term.weight >= least && term.weight > 0)
+            LIST_PUSH(spot->arena, &terms, term);
+    }
+    return terms;
+}
+
+Terms terms_simple(const Spot *spot, Type wanted, double least) {
+    return fitting(spot, '=', wanted, least);
+}
+
+typedef struct {
+    const Spot *spot;
+    const Pattern *pattern;
+    Term holes[MOST_HOLES];
+    double least;
+    Terms out;
+} Filling;
+
+static Type type_given(const Filling *filling) {
+    switch (filling->pattern->gives) {
+    case '=':
+        return filling->holes[0].type;
+    case '[':
+        return type_item(filling->holes[0].type);
+    case 'i':
+        return (Type){.kind = VALUE_INT};
+    case 'l':
+        return (Type){.kind = VALUE_LIST};
+    case 't':
+        return (Type){.kind = VALUE_BOOL};
+    default:
+        return (Type){0};
+    }
+}
+
+static bool is_taken(const Filling *filling, size_t hole, Str text) {
+    for (size_t i = 0; i < hole; i++)
+        if (str_equal(filling->holes[i].text, text))
+            return true;
+    return false;
+}
+
+/* Only the last hole of a statement or of a rewrite takes more than a simple term. */
+static Terms choices_for(const Filling *filling, size_t hole, double least) {
+    const Pattern *pattern = filling->pattern;
+    char letter = pattern->holes[hole];
+    Type first = filling->holes[0].type;
+    if (pattern->gives || pattern->holes[hole + 1] || !strchr("=[i", letter))
+        return fitting(filling->spot, letter, first, least);
+    return terms_like(filling->spot,
+                      letter == 'i'   ? (Type){.kind = VALUE_INT}
+                      : letter == '=' ? first
+                                      : type_item(first),
+                      least);
+}
+
+static void fill_from(Filling *filling, size_t hole, double weight) {
+    if (!filling->pattern->holes[hole]) {
+        Term term = write_pattern(filling->spot, filling->pattern->to, filling->holes);
+        term.type = type_given(filling);
+        term.weight = weight;
+        term.is_assignable = false;
+        LIST_PUSH(filling->spot->arena, &filling->out, term);
+    } else if (filling->holes[hole].text.data) {
+        fill_from(filling, hole + 1, weight);
+    } else {
+        Terms choices = choices_for(filling, hole, filling->least / weight);
+        for (size_t i = 0; i < choices.count; i++) {
+            filling->holes[hole] = choices.items[i];
+            if (!is_taken(filling, hole, choices.items[i].text))
+                fill_from(filling, hole + 1, weight * choices.items[i].weight);
+        }
+        filling->holes[hole] = (Term){0};
+    }
+}
+
+Terms terms_filling(const Spot *spot, const Pattern *pattern, const Term holes[MOST_HOLES], double least) {
+    Filling filling = {.spot = spot, .pattern = pattern, .least = least};
+    if (holes)
+        memcpy(filling.holes, holes, sizeof filling.holes);
+    if (least <= 1)
+        fill_from(&filling, 0, 1);
+    return filling.out;
+}
+
+static void add_built(const Spot *spot, Type wanted, bool wants_tests, double least, Terms *out) {
+    for (const Pattern *pattern = spot->idioms->expressions; pattern->to; pattern++) {
+        if ((pattern->gives == 't') != wants_tests)
+            continue;
+        Terms built = terms_filling(spot, pattern, NULL, least / pattern->prior);
+        for (Term *term = built.items; term < built.items + built.count; term++) {
+            term->weight *= pattern->prior * (type_is_known(wanted) ? type_fit(spot, wanted, term->type) : 0.5);
+            if (term->weight >= least && term->weight > 0)
+                LIST_PUSH(spot->arena, out, *term);
+        }
+    }
+}
+
+static Terms scaled(Terms terms, double share) {
+    for (size_t i = 0; i < terms.count; i++)
+        terms.items[i].weight *= share;
+    return terms;
+}
+
+Terms terms_like(const Spot *spot, Type wanted, double least) {
+    Terms terms = scaled(terms_simple(spot, wanted, least / SHARE_OF_SIMPLE), SHARE_OF_SIMPLE);
+    add_built(spot, wanted, wanted.kind == VALUE_BOOL, least, &terms);
+    return terms;
+}
+
+Terms terms_tests(const Spot *spot, double least) {
+    Terms known = scaled(fitting(spot, 't', (Type){0}, least / SHARE_OF_KNOWN_TESTS), SHARE_OF_KNOWN_TESTS);
+    Terms tests = {0};
+    for (const Term *test = known.items; test < known.items + known.count; test++) {
+        bool is_constant = test->grip == GRIP_ATOM && spelling_lists(spot->spelling->builtins, test->text);
+        if (is_constant)
+            continue;
+        Term negation = WRITE_FORM(spot, FORM_NOT, *test);
+        negation.weight = test->weight / 2;
+        LIST_PUSH(spot->arena, &tests, *test);
+        LIST_PUSH(spot->arena, &tests, negation);
+    }
+    add_built(spot, (Type){.kind = VALUE_BOOL}, true, least, &tests);
+    return tests;
+}

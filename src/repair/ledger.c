@@ -1,0 +1,119 @@
+#include "repair/ledger.h"
+
+#include "base/clock.h"
+#include "base/interrupt.h"
+
+#include <math.h>
+
+/* Files share the cache with patches, whose keys all have a line break. */
+static bool may_patch_file(Ledger *ledger, const char *file) {
+    static bool answers[] = {false, true};
+    void **slot = map_slot(ledger->arena, &ledger->cache, str_from(file));
+    Error ignored;
+    if (!*slot)
+        *slot = &answers[project_may_patch(ledger->arena, ledger->search->task->project, file, &ignored)];
+    return *(const bool *)*slot;
+}
+
+/* A dear candidate waits for cheaper ones, though not in full proportion: a rival would go unseen. */
+static double urgency_of(const Ledger *ledger, const Candidate *candidate) {
+    const Judge *judge = &ledger->search->judge;
+    return candidate_promise(candidate) / (judge->cost ? sqrt(judge->cost(judge->self, candidate)) : 1);
+}
+
+Trial *ledger_admit(Ledger *ledger, const Candidate *candidate) {
+    for (size_t i = 0; i < candidate->patch.count; i++)
+        if (!may_patch_file(ledger, candidate->patch.items[i].file))
+            return NULL;
+    void **slot = map_slot(ledger->arena, &ledger->cache, patch_key(ledger->arena, &candidate->patch));
+    Trial *trial = *slot;
+    if (!trial) {
+        trial = ARENA_NEW(ledger->arena, Trial, 1);
+        *trial = (Trial){.candidate = *candidate, .order = ledger->findings->trials.count};
+        *slot = trial;
+        LIST_PUSH(ledger->arena, &ledger->findings->trials, trial);
+        LIST_PUSH(ledger->arena, &ledger->waiting, trial);
+    } else if (candidate->prior > trial->candidate.prior) {
+        trial->candidate = *candidate;
+    }
+    if (!trial->judged)
+        trial->urgency = MAX(trial->urgency, urgency_of(ledger, candidate));
+    return trial;
+}
+
+Trial *ledger_find(const Ledger *ledger, const Patch *patch) {
+    return map_find(&ledger->cache, patch_key(ledger->arena, patch));
+}
+
+static int most_urgent_first(const void *left, const void *right) {
+    const Trial *a = *(Trial *const *)left;
+    const Trial *b = *(Trial *const *)right;
+    if (a->urgency != b->urgency)
+        return ORDER(b->urgency, a->urgency);
+    size_t a_size = a->candidate.vouched ? 0 : patch_size(&a->candidate.patch);
+    size_t b_size = b->candidate.vouched ? 0 : patch_size(&b->candidate.patch);
+    return a_size != b_size ? ORDER(a_size, b_size) : ORDER(a->order, b->order);
+}
+
+void ledger_sort_waiting(Ledger *ledger) {
+    LIST_SORT(&ledger->waiting, most_urgent_first);
+}
+
+static void record(Ledger *ledger, Trial *trial, const Verdict *verdict) {
+    Findings *findings = ledger->findings;
+    trial->verdict = *verdict;
+    trial->judged = true;
+    findings->judged++;
+    if (!findings->fittest || trial_is_fitter(trial, findings->fittest))
+        findings->fittest = trial;
+    if (verdict->outcome != CHECK_PASSED)
+        return;
+    trial->score = trial->candidate.prior; /* until it is weighed against the others */
+    LIST_PUSH(ledger->arena, &ledger->passed, trial);
+    if (ledger->passed.count == 1)
+        ledger->first_pass_ms = clock_now_ms();
+}
+
+static void drop_judged(Trials *trials) {
+    size_t kept = 0;
+    for (size_t i = 0; i < trials->count; i++)
+        if (!trials->items[i]->judged)
+            trials->items[kept++] = trials->items[i];
+    trials->count = kept;
+}
+
+bool ledger_judge(Ledger *ledger, Trial *const *trials, size_t count, Error *err) {
+    const Search *search = ledger->search;
+    Arena scratch = {0};
+    Candidate *candidates = ARENA_NEW(&scratch, Candidate, count);
+    for (size_t i = 0; i < count; i++)
+        candidates[i] = trials[i]->candidate;
+    Batch batch = {candidates, ARENA_NEW(&scratch, Verdict, count), count, search->deadline};
+    bool ok = search->judge.judge(search->judge.self, ledger->arena, &batch, err);
+    for (size_t i = 0; ok && i < count; i++)
+        record(ledger, trials[i], &batch.verdicts[i]);
+    arena_release(&scratch);
+    drop_judged(&ledger->waiting);
+    if (search->taker.watch)
+        search->taker.watch(search->taker.self, ledger->findings);
+    return ok;
+}
+
+bool ledger_offer(const Ledger *ledger, const Trials *trials, Level least, Error *err) {
+    const Taker *taker = &ledger->search->taker;
+    for (size_t i = 0; i < trials->count && !ledger->findings->winner; i++) {
+        Trial *trial = trials->items[i];
+        if (!trial->judged || trial->refusal || trial->level < least)
+            continue;
+        if (!taker->offer(taker->self, ledger->arena, trial, err))
+            return false;
+        if (!trial->refusal)
+            ledger->findings->winner = trial;
+    }
+    return true;
+}
+
+bool ledger_has_time(const Ledger *ledger) {
+    ledger->findings->out_of_time = clock_now_ms() >= ledger->search->deadline;
+    return !ledger->findings->out_of_time && !interrupt_is_pending();
+}

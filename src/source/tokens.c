@@ -1,0 +1,20 @@
+#include "source/tokens.h"
+
+#include <ctype.h>
+#include <limits.h>
+
+bool is_word_byte(char byte) {
+    return isalnum((unsigned char)byte) || byte == '_' || (unsigned char)byte > SCHAR_MAX;
+}
+
+StrList tokens_of(Arena *arena, Str text) {
+    StrList tokens = {0};
+    while (text.len) {
+        size_t length = 1;
+        while (length < text.len && is_word_byte(text.data[0]) && is_word_byte(text.data[length]))
+            length++;
+        LIST_PUSH(arena, &tokens, str_slice(text, 0, length));
+        text = str_skip(text, length);
+    }
+    return tokens;
+}

@@ -1,0 +1,12 @@
+/* confirm.h: the last word on a patch: the user's own commands, on a clean copy. */
+#pragma once
+
+#include "suite/suite.h"
+
+typedef struct {
+    const char *objection; /* NULL if all went well */
+    bool has_timed_out;
+} Confirmation;
+
+/* With `is_strict`, a language that can look for undefined behaviour does so too, and objects to any that is new. */
+bool suite_confirm(Suite *suite, const Patch *patch, bool is_strict, Confirmation *out, Error *err);

@@ -1,0 +1,299 @@
+#include "suite/mending.h"
+
+#include "base/clock.h"
+#include "base/interrupt.h"
+#include "base/path.h"
+#include "source/units.h"
+#include "suite/confirm.h"
+#include "suite/examine.h"
+
+#include <string.h>
+
+/* Code that does not load is mended one error at a time, and the tests are surveyed again after each. */
+enum { MOST_STAGES = 8, MOST_CORPUS_FILES = 100000, BROKEN_SHARE = 3 };
+
+typedef struct {
+    Arena *arena;
+    const MendingSettings *settings;
+    Project project; /* with the patches of earlier stages in force */
+    Suite suite;
+    Evidence evidence;
+    Findings findings;
+    Patch first_texts; /* of the files that earlier stages changed; only their names and `before` count */
+    Strings earlier_summaries;
+    bool has_timed_out; /* in a confirmation */
+    Mending *out;
+} Run;
+
+static void tell(const Run *run, const char *stage, const char *detail) {
+    run->settings->listener.tell(run->settings->listener.self, stage, detail);
+}
+
+static void watch(void *self, const Findings *findings) {
+    const Run *run = self;
+    const Suite *suite = &run->suite;
+    Arena scratch = {0};
+    const TestScore *best = findings->fittest && findings->fittest->verdict.tests.gain > 0
+                                ? &findings->fittest->verdict.tests
+                                : &(TestScore){0};
+    size_t tests = suite_all_tests(suite, &scratch).count;
+    long passing = (long)(tests - suite->failing.count) + best->fixed - best->broken;
+    tell(run, "trying patches",
+         str_format(&scratch, "%zu tried  best passes %ld/%zu tests", suite->tried, passing, tests));
+    arena_release(&scratch);
+}
+
+static bool offer(void *self, Arena *arena, Trial *trial, Error *err) {
+    (void)arena;
+    Run *run = self;
+    if (run->settings->only_locates)
+        return true;
+    if (trial->verdict.tests.is_slow && run->has_timed_out) {
+        trial->refusal = "a test does not end in time";
+        return true;
+    }
+    tell(run, "confirming a patch", NULL);
+    Confirmation confirmation;
+    if (!suite_confirm(&run->suite, &trial->candidate.patch, true, &confirmation, err)) {
+        trial->refusal = "darn was interrupted before your command confirmed it";
+        return interrupt_is_pending();
+    }
+    trial->refusal = confirmation.objection;
+    run->has_timed_out = run->has_timed_out || confirmation.has_timed_out;
+    return true;
+}
+
+static Strings corpus_files(Run *run) {
+    Strings files = {0};
+    for (size_t i = 0; i < run->settings->corpus.count; i++) {
+        const char *folder = run->settings->corpus.items[i];
+        FolderEntries entries;
+        Error err;
+        if (!folder_list(run->arena, folder, workspace_may_enter, MOST_CORPUS_FILES, &entries, &err))
+            suite_note(&run->suite, "--corpus: %s, and the rest were left out", err.text);
+        for (size_t j = 0; j < entries.count; j++)
+            if (S_ISREG(entries.items[j].status.st_mode) &&
+                language_has_file(run->suite.language, entries.items[j].name))
+                LIST_PUSH(run->arena, &files, path_join(run->arena, folder, entries.items[j].name));
+    }
+    return files;
+}
+
+static bool needs_trials(const Locators *locators) {
+    for (size_t i = 0; i < locators->count; i++)
+        if (locators->items[i]->needs_trials)
+            return true;
+    return false;
+}
+
+static bool search(Run *run, Error *err) {
+    const MendingSettings *settings = run->settings;
+    Suite *suite = &run->suite;
+    run->evidence = suite_evidence(suite);
+    Task task = {.project = &run->project,
+                 .language = suite->language,
+                 .evidence = &run->evidence,
+                 .shelf = &suite->shelf,
+                 .given = settings->given,
+                 .corpus = corpus_files(run),
+                 .notes = &run->out->notes};
+    Search search = {.task = &task,
+                     .locators = parts_locators(run->arena, settings->parts, &settings->locators),
+                     .generators = parts_generators(run->arena, settings->parts, &settings->generators),
+                     .judge = suite_judge(suite),
+                     .taker = {run, offer, watch},
+                     .deadline = suite->settings.plan.deadline,
+                     .pace = settings->only_locates || suite->survey.is_broken ? &pace_glance : &pace_gather};
+    if (suite->survey.is_broken)
+        search.deadline -= clock_left_ms(search.deadline) * (BROKEN_SHARE - 1) / BROKEN_SHARE;
+    if (settings->only_locates && !needs_trials(&search.locators))
+        search.generators.count = 0;
+    else
+        tell(run, "trying patches", NULL);
+    return repair_search(run->arena, &search, &run->findings, err) || interrupt_is_pending();
+}
+
+static bool explain_nothing_fails(const Run *run, Error *err) {
+    const Survey *survey = &run->suite.survey;
+    const char *command = command_text(run->arena, run->suite.settings.plan.command);
+    size_t named = survey->tests_seen > 1 ? survey->tests_seen : survey->tests.count - !run->suite.cases.count;
+    if (suite_has_flaky(&run->suite))
+        return error_set(err, "there is nothing to repair: only flaky tests fail");
+    if (named)
+        return error_set(err, "there is nothing to repair: none of the %zu tests fails", named);
+    run->out->output = survey->output;
+    return error_set(err, "there is nothing to repair: '%s' exits with 0, and names no test that it ran", command);
+}
+
+static bool check_survey(const Run *run, Error *err) {
+    const Survey *survey = &run->suite.survey;
+    const TestPlan *plan = &run->suite.settings.plan;
+    if (survey->has_no_tests) {
+        run->out->output = survey->output;
+        return error_set(err, "no test was run: '%s' finds none", command_text(run->arena, plan->command));
+    }
+    if (survey->is_broken && !survey->evidence.diagnostics.count && !survey->places.count) {
+        run->out->output = survey->output;
+        if (plan->build)
+            return error_set(err, "the build is broken already, and not in a source that darn may patch");
+        return error_set(err,
+                         "no test was run: they cannot be loaded, for a reason that is not in the project's sources");
+    }
+    return run->suite.failing.count || explain_nothing_fails(run, err);
+}
+
+static bool survey(Run *run, Error *err) {
+    tell(run, "running the tests", NULL);
+    run->suite.settings.plan.deadline = CLOCK_NEVER;
+    return suite_survey(&run->suite, &run->settings->parts->languages, err) && check_survey(run, err);
+}
+
+static void note_failure(const Run *run) {
+    const Suite *suite = &run->suite;
+    Mending *out = run->out;
+    out->language = suite->language->name;
+    out->is_broken = suite->survey.is_broken;
+    out->diagnostics = suite->survey.evidence.diagnostics;
+    out->tests = suite_all_tests(suite, run->arena).count;
+    for (size_t i = 0; i < suite->survey.tests.count; i++)
+        if (test_counts(&suite->survey.tests.items[i]) && test_fails(suite->survey.tests.items[i].result.status))
+            LIST_PUSH(run->arena, &out->failing, suite->survey.tests.items[i]);
+}
+
+static void note_locations(Run *run) {
+    Map seen = {0};
+    run->out->locations.count = 0;
+    for (size_t i = 0; i < run->findings.suspects.count; i++) {
+        const Suspect *suspect = &run->findings.suspects.items[i];
+        const SourceFile *source = shelf_get(&run->suite.shelf, suspect->file);
+        if (!source || suspect->score <= 0)
+            continue;
+        const Node *unit = unit_of(node_at(source->root, suspect->span));
+        Location location = {
+            source->name,    unit ? unit_element(run->arena, unit) : "",
+            suspect->reason, suspect->line ? suspect->line : source_line_at(source, suspect->span.start),
+            suspect->score,  source};
+        void **slot =
+            map_slot(run->arena, &seen, str_from(str_format(run->arena, "%ld %s", location.line, location.file)));
+        if (!*slot)
+            LIST_PUSH(run->arena, &run->out->locations, location);
+        *slot = run;
+    }
+}
+
+static void put_in_force(Arena *arena, SourceTexts *texts, const Patch *patch) {
+    SourceTexts all = {0};
+    for (size_t i = 0; i < texts->count; i++)
+        if (!patch_find(patch, texts->items[i].file))
+            LIST_PUSH(arena, &all, texts->items[i]);
+    for (size_t i = 0; i < patch->count; i++)
+        LIST_PUSH(arena, &all, (SourceText){patch->items[i].file, patch_after(arena, &patch->items[i])});
+    *texts = all;
+}
+
+/* With what earlier stages did. */
+static Proposal *proposal_of(Run *run, const Trial *trial) {
+    Arena *arena = run->arena;
+    Proposal *proposal = ARENA_NEW(arena, Proposal, 1);
+    const Candidate *candidate = &trial->candidate;
+    *proposal = (Proposal){
+        {0}, candidate->generator, candidate->summary, candidate->prior, candidate->vouched, trial->verdict, NULL};
+    proposal->refusal = trial->verdict.outcome == CHECK_PASSED ? trial->refusal : NULL;
+    for (size_t i = run->earlier_summaries.count; i-- > 0;)
+        proposal->summary = str_format(arena, "%s; %s", run->earlier_summaries.items[i], proposal->summary);
+    SourceTexts texts = run->project.patched;
+    put_in_force(arena, &texts, &candidate->patch);
+    for (size_t i = 0; i < texts.count; i++) {
+        const char *file = texts.items[i].file;
+        const FilePatch *first = patch_find(&run->first_texts, file);
+        patch_add_change(arena, &proposal->patch, file, (first ? first : patch_find(&candidate->patch, file))->before,
+                         texts.items[i].text);
+    }
+    return proposal;
+}
+
+static void note_rival(Run *run) {
+    const Findings *findings = &run->findings;
+    for (size_t i = 0; i < findings->finalists.count && !run->out->rival; i++) {
+        const Trial *other = findings->finalists.items[i];
+        if (other == findings->winner || other->refusal || verdicts_agree(&other->verdict, &findings->winner->verdict))
+            continue;
+        run->out->rival = proposal_of(run, other);
+        run->out->difference = examine_difference(&run->suite, findings->winner, other);
+    }
+}
+
+static void note_findings(Run *run) {
+    const Findings *findings = &run->findings;
+    Mending *out = run->out;
+    out->tried = run->suite.tried;
+    out->out_of_time = findings->out_of_time;
+    out->passed = 0;
+    for (size_t i = 0; i < findings->trials.count; i++) {
+        const Trial *trial = findings->trials.items[i];
+        out->passed += trial->verdict.outcome == CHECK_PASSED;
+        if (trial->candidate.vouched && trial->judged && trial != findings->winner &&
+            (trial->refusal || trial->verdict.detail))
+            suite_note(&run->suite, "'%s' was not taken: %s", trial->candidate.summary,
+                       trial->refusal ? trial->refusal : trial->verdict.detail);
+    }
+    note_locations(run);
+    if (findings->winner) {
+        out->repair = proposal_of(run, findings->winner);
+        out->partial = NULL;
+        note_rival(run);
+    } else if (findings->fittest && findings->fittest->verdict.tests.gain > 0 &&
+               (findings->fittest->verdict.tests.fixed || run->suite.survey.is_broken)) {
+        out->partial = proposal_of(run, findings->fittest);
+    }
+}
+
+static bool has_next_stage(const Run *run) {
+    const Trial *fittest = run->findings.fittest;
+    return run->suite.survey.is_broken && !run->findings.winner && !run->settings->only_locates && fittest &&
+           fittest->verdict.tests.gain > 0 && !interrupt_is_pending();
+}
+
+static void begin_next_stage(Run *run) {
+    const Candidate *step = &run->findings.fittest->candidate;
+    for (size_t i = 0; i < step->patch.count; i++)
+        if (!patch_find(&run->first_texts, step->patch.items[i].file))
+            LIST_PUSH(run->arena, &run->first_texts, step->patch.items[i]);
+    put_in_force(run->arena, &run->project.patched, &step->patch);
+    LIST_PUSH(run->arena, &run->earlier_summaries, step->summary);
+    run->suite.examined = (Trials){0};
+}
+
+static bool run_stages(Run *run, Error *err) {
+    int64_t deadline = clock_now_ms() + run->settings->budget_ms;
+    if (!survey(run, err))
+        return false;
+    note_failure(run);
+    for (int stage = 1;; stage++) {
+        run->suite.settings.plan.deadline = deadline;
+        if (!search(run, err))
+            return false;
+        note_findings(run);
+        if (stage == MOST_STAGES || !has_next_stage(run) || !clock_left_ms(deadline))
+            return true;
+        begin_next_stage(run);
+        Error setback;
+        if (!survey(run, &setback))
+            return true;
+    }
+}
+
+bool mending_run(Arena *arena, const MendingSettings *settings, Mending *out, Error *err) {
+    *out = (Mending){0};
+    Run *run = ARENA_NEW(arena, Run, 1);
+    *run = (Run){.arena = arena, .settings = settings, .project = *settings->suite.plan.project, .out = out};
+    SuiteSettings suite = settings->suite;
+    suite.plan.project = &run->project;
+    if (settings->only_locates) {
+        Locators locators = parts_locators(arena, settings->parts, &settings->locators);
+        suite.jobs = needs_trials(&locators) ? suite.jobs : 1;
+    }
+    bool ok = suite_open(arena, &suite, &out->notes, &run->suite, err) && run_stages(run, err);
+    suite_close(&run->suite);
+    return ok;
+}

@@ -1,0 +1,60 @@
+/* mending.h: one `darn fix` or `darn locate`, from the first run of the tests to what there is to report. */
+#pragma once
+
+#include "repair/repair.h"
+#include "suite/suite.h"
+
+/* Told of each stage, and of the counts within it. `detail` may be NULL. */
+typedef struct {
+    void *self;
+    void (*tell)(void *self, const char *stage, const char *detail);
+} Listener;
+
+typedef struct {
+    SuiteSettings suite;
+    const Parts *parts;
+    Strings generators, locators; /* by name */
+    GivenDiffs given;
+    Strings corpus; /* folders */
+    int64_t budget_ms;
+    bool only_locates;
+    Listener listener;
+} MendingSettings;
+
+typedef struct {
+    const char *file, *element, *reason;
+    long line;
+    double score;
+    const SourceFile *source;
+} Location;
+
+typedef struct {
+    Patch patch; /* against the files on disk */
+    const char *generator, *summary;
+    double prior;
+    bool vouched;
+    Verdict verdict;
+    const char *refusal; /* why it is not the repair, though it passed; or NULL */
+} Proposal;
+
+typedef struct {
+    const char *language;
+    size_t tests;       /* those that count */
+    LIST(Test) failing; /* at the start */
+    Diagnostics diagnostics;
+    bool is_broken;
+
+    const Proposal *repair;           /* confirmed; or NULL */
+    const Proposal *partial;          /* otherwise the best there is; or NULL */
+    const Proposal *rival;            /* the next best that passes and is not known to behave alike; or NULL */
+    const Counterexample *difference; /* `old` is what the repair gives, and `new` the rival; or NULL */
+    size_t tried, passed;
+    bool out_of_time;
+
+    LIST(Location) locations; /* best first */
+    Strings notes;
+    Str output; /* of the command, where there is nothing to repair */
+} Mending;
+
+/* False if there is nothing to repair, or no way to run the tests. An interrupt ends it early, with what it has. */
+bool mending_run(Arena *arena, const MendingSettings *settings, Mending *out, Error *err);

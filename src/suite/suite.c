@@ -1,0 +1,137 @@
+#include "suite/suite.h"
+
+#include "base/clock.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void suite_note(const Suite *suite, const char *format, ...) {
+    char text[1024];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+    if (!strings_contain(suite->notes, text))
+        LIST_PUSH(suite->arena, suite->notes, str_format(suite->arena, "%s", text));
+}
+
+bool suite_open(Arena *arena, const SuiteSettings *settings, Strings *notes, Suite *out, Error *err) {
+    *out = (Suite){.arena = arena, .notes = notes, .settings = *settings};
+    const TestPlan *plan = &out->settings.plan;
+    if (plan->cases && !cases_read(arena, plan->cases, settings->compare, &out->cases, err))
+        return false;
+    if (!workspace_open(arena, plan, settings->has_network, settings->memory_bytes, &out->workspace, err))
+        return false;
+    if (out->workspace.fallback)
+        suite_note(out, "the tests run under Landlock and seccomp, in a copy at another path (%s)",
+                   out->workspace.fallback);
+    return true;
+}
+
+void station_close(const Suite *suite, Station *station) {
+    if (station->worker)
+        suite->runner->close(station->worker);
+    lane_close(station->lane);
+    arena_release(&station->arena);
+    *station = (Station){0};
+}
+
+bool station_restart(Suite *suite, Station *station, Error *err) {
+    station_close(suite, station);
+    if (!lane_open(&station->arena, &suite->workspace, suite->language->compiled_copies, &station->lane, err))
+        return false;
+    Bench bench = {&suite->settings.plan, station->lane, &suite->survey, suite->shared};
+    return suite->runner->open(&station->arena, &bench, &station->worker, err);
+}
+
+void suite_close(Suite *suite) {
+    for (size_t i = 0; i < suite->stations.count; i++)
+        station_close(suite, &suite->stations.items[i]);
+    workspace_close(&suite->workspace);
+    cases_close(&suite->cases);
+}
+
+static bool run_cases(const Suite *suite, Station *station, const Job *job, Error *err) {
+    bool ok = true;
+    for (size_t i = 0; ok && !job_is_over(job, i); i++) {
+        Arena scratch = {0};
+        const Case *own = &suite->cases.items[job->tests.items[i]];
+        Feeding feeding = {.variant = job->variant, .input = own->input, .patience = job->patience};
+        feeding.limit_ms = test_limit_ms(&suite->survey, job->tests.items[i], job->patience);
+        Fed fed;
+        Grader grader = {&suite->cases, station->lane, &station->arena, &station->comparisons};
+        ok = suite->runner->feed(station->worker, &scratch, &feeding, &fed, err) &&
+             cases_grade(&grader, own, &fed, &job->results[i], err);
+        arena_release(&scratch);
+    }
+    return ok;
+}
+
+bool station_run(const Suite *suite, Station *station, Arena *arena, Job *jobs, size_t count, Error *err) {
+    if (!suite->cases.count)
+        return count == 0 || suite->runner->run(station->worker, arena, jobs, count, err);
+    for (size_t i = 0; i < count && (!jobs[i].is_rough || clock_left_ms(suite->settings.plan.deadline)); i++)
+        if (!run_cases(suite, station, &jobs[i], err))
+            return false;
+    return true;
+}
+
+Job job_for(Arena *arena, size_t variant, Indexes tests, size_t tolerance, double patience) {
+    return (Job){variant, tests, tolerance, patience, false, ARENA_NEW(arena, TestResult, tests.count)};
+}
+
+bool test_counts(const Test *test) {
+    return !test->is_flaky && !test->is_last_check && test->result.status != TEST_SKIPPED;
+}
+
+bool suite_has_flaky(const Suite *suite) {
+    for (size_t i = 0; i < suite->survey.tests.count; i++)
+        if (suite->survey.tests.items[i].is_flaky)
+            return true;
+    return false;
+}
+
+Indexes suite_all_tests(const Suite *suite, Arena *arena) {
+    Indexes tests = {0};
+    for (size_t i = 0; i < suite->survey.tests.count; i++)
+        if (test_counts(&suite->survey.tests.items[i]))
+            LIST_PUSH(arena, &tests, i);
+    return tests;
+}
+
+static void add_to_spectrum(const Test *test, size_t mark, size_t *marks, Spectrum *spectrum) {
+    bool fails = test_fails(test->result.status);
+    spectrum->failed += fails;
+    spectrum->passed += !fails;
+    for (size_t i = 0; i < test->covered.count + (fails ? test->earlier.count : 0); i++) {
+        bool is_own = i < test->covered.count;
+        size_t place = is_own ? test->covered.items[i] : test->earlier.items[i - test->covered.count];
+        if (marks[place] == mark)
+            continue;
+        marks[place] = mark;
+        Covered *line = &spectrum->lines.items[place];
+        line->failed += is_own && fails;
+        line->passed += is_own && !fails;
+        line->failed_later += !is_own;
+    }
+}
+
+Evidence suite_evidence(Suite *suite) {
+    const Survey *survey = &suite->survey;
+    Evidence evidence = survey->evidence;
+    evidence.sources = suite->settings.plan.sources;
+    Spectrum *spectrum = &evidence.spectrum;
+    for (size_t i = 0; i < survey->places.count; i++)
+        LIST_PUSH(suite->arena, &spectrum->lines,
+                  (Covered){.file = survey->places.items[i].file, .line = survey->places.items[i].line});
+    size_t *marks = ARENA_NEW(suite->arena, size_t, survey->places.count);
+    for (size_t i = 0; i < survey->tests.count; i++)
+        if (test_counts(&survey->tests.items[i]))
+            add_to_spectrum(&survey->tests.items[i], i + 1, marks, spectrum);
+    size_t kept = 0;
+    for (size_t i = 0; i < spectrum->lines.count; i++)
+        if (spectrum->lines.items[i].failed || spectrum->lines.items[i].failed_later)
+            spectrum->lines.items[kept++] = spectrum->lines.items[i];
+    spectrum->lines.count = evidence.diagnostics.count ? 0 : kept;
+    return evidence;
+}
