@@ -48,6 +48,9 @@ def record(package: Path, tests: Path) -> list[bytes]:
                 run.wait(SECONDS_A_STEP)
             except subprocess.TimeoutExpired:
                 run.send_signal(signal.SIGINT)  # pytest then ends its session, and what was recorded is kept
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    run.wait(SECONDS_A_STEP)
+                run.kill()
         calls: list[bytes] = pickle.loads(file.read() or pickle.dumps([]))
     random.Random(0).shuffle(calls)
     return calls

@@ -32,6 +32,7 @@ static Record record_of(Arena *arena, const Mending *mending) {
         .generator = repair->generator,
         .summary = repair->summary,
         .vouched = repair->vouched,
+        .level = repair->level,
         .verdict = {.outcome = CHECK_PASSED,
                     .detail = phrase_confirmation(arena, mending),
                     .compared = repair->verdict.compared},

@@ -82,6 +82,7 @@ static bool set_confidence(Arena *arena, Options *options, const char *value, Er
     if (!read_choice(arena, level_names, LEVEL_COUNT, value, &level, err))
         return false;
     options->settings.confidence = (Level)level;
+    options->has_confidence = true;
     return true;
 }
 
@@ -197,7 +198,8 @@ const Flag flag_table[] = {
      "write the repair, or all that a run went on with, as one diff"},
     {"include", "PATH", FLAGS_RUN, add_include, "treat this file or folder as the project's own; repeatable"},
     {"exclude", "GLOB", FLAGS_RUN | FLAGS_TESTS, add_exclude, "never patch what this matches; repeatable"},
-    {"confidence", "LEVEL", FLAGS_RUN, set_confidence, "what a generated patch needs: sure (default), likely or any"},
+    {"confidence", "LEVEL", FLAGS_RUN | FLAGS_FIX, set_confidence,
+     "what a patch needs: sure (for run), likely (for fix) or any"},
     {"on-crash", "ACTION", FLAGS_RUN, set_on_crash, "heal (default), ask (default on a terminal), hold, or suggest"},
     {"heal-futures", NULL, FLAGS_RUN, set_heal_futures, "also repair in futures and pool jobs"},
     {"repair-raises", NULL, FLAGS_RUN, set_repair_raises, "also repair where the project wrote the raise or assert"},

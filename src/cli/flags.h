@@ -19,7 +19,7 @@ typedef struct {
     Settings settings;  /* with its paths resolved, but no root, engine or candidates yet */
     Strings candidates; /* as written */
     bool has_on_crash;  /* if not, it depends on whether there is a terminal */
-    bool has_budget;
+    bool has_budget, has_confidence;
     MendingSettings tests; /* only what its own flags say */
     bool apply;
     long choice; /* 0 for none */

@@ -37,6 +37,7 @@ static bool complete_settings(Arena *arena, Options *options, Error *err) {
     settings->generators = common->generators;
     settings->given = common->given;
     settings->budget_ms = options->has_budget ? common->budget_ms : USUAL_BUDGET_MS;
+    settings->confidence = options->has_confidence ? common->confidence : LEVEL_LIKELY;
     TestPlan *plan = &settings->suite.plan;
     plan->project = &common->project;
     plan->folder = path_relative(arena, here, common->project.root);

@@ -54,7 +54,7 @@ static void count_edit(Census *census, const Trial *trial, const SourceFile *sou
     const TestScore *score = &trial->verdict.tests;
     double failing = (double)MAX(census->task->evidence->spectrum.failed, (size_t)MAX(score->fixed, 1));
     double ochiai = score->fixed ? (double)score->fixed / sqrt(failing * (double)(score->fixed + score->broken)) : 0;
-    double pass = trial->verdict.outcome == CHECK_PASSED ? trial->score : 0;
+    double pass = trial->verdict.outcome == CHECK_PASSED ? trial->support : 0;
     if (pass > kills->likeliest_pass || (kills->likeliest_pass == 0 && ochiai > kills->best_ochiai))
         kills->line = source_line_at(source, offset);
     kills->likeliest_pass = MAX(kills->likeliest_pass, pass);

@@ -11,9 +11,10 @@ typedef struct {
     const char *idea;      /* equal for patches that give one answer from different places; may be NULL */
     double prior;          /* the chance, from 0 to 1, that it is the real fix if it passes */
     double promise;        /* how soon to try it, on the scale of `prior`, where that is sooner than its prior says */
-    bool is_compound;      /* each of its edits stands alone, so it may not need them all */
-    bool confined;         /* by its very shape, it changes only what the old code raised on */
-    bool vouched;          /* a person supplied it */
+    const struct TestScore *inherited; /* of the patch that it adds to, which it must outdo; or NULL */
+    bool is_compound;                  /* each of its edits stands alone, so it may not need them all */
+    bool confined;                     /* by its very shape, it changes only what the old code raised on */
+    bool vouched;                      /* a person supplied it */
 } Candidate;
 typedef LIST(Candidate) Candidates;
 
@@ -26,13 +27,14 @@ typedef struct {
 } Counterexample;
 
 /* How a patch fares with a project's tests, beside the code as it is. */
-typedef struct {
+typedef struct TestScore {
     bool has_run; /* it could be built */
     long fixed, broken;
     uint64_t fixed_set; /* a bit for each of the first failing tests */
     double gain;        /* 0 for no change, 1 where all pass, and below 0 for harm; a nearer miss counts a little */
     bool is_slow;       /* it passes but for tests that did not end in time before either */
     long mishaps;       /* generated inputs on which it goes astray, where other code does not */
+    long changes;       /* and those on which it differs from code that did well there */
 } TestScore;
 
 /* A zeroed Verdict says that nothing is known. Its texts are untrusted, and NULL where absent. */

@@ -24,6 +24,7 @@ typedef struct {
  *     a  anything    i  an integer    s  a text        l  a list    c  any collection    p  what may be null
  *     t  a test      n  any number    q  a sequence    d  a dict    e  a set             h  a character
  *     =  one like $1                  [  an item of $1              k  a key or an index of $1
+ *     m  the name of a member of an item of $1     f  the name of a function
  *
  * A capital takes only what can be assigned to. A hole that `from` does not fill is filled from what is in scope. */
 typedef struct {
@@ -45,6 +46,7 @@ typedef struct {
     const char *const *keywords;
     const char *const *text_slips; /* pairs: what a string has, and what it may have been meant to have */
     const char *const *regex_calls;
+    const char *const *line_printers; /* functions that end the line themselves */
 
     /* For a language that declares its types; otherwise NULL. The first that a type's name contains gives its kind. */
     const NamedKind *type_words;

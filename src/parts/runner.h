@@ -56,6 +56,7 @@ typedef struct {
     Indexes earlier; /* those that its process ran before it */
     bool is_flaky;
     bool is_steady;     /* it has been run again and again, with one result */
+    bool is_slow;       /* beside a test that fails, so it too waits until the others pass */
     bool is_last_check; /* it is dear, and worth running only once all the others pass */
 } Test;
 

@@ -52,6 +52,7 @@ static void mate(Breeder *breeder, const Trial *first, const Trial *second, doub
     const Candidate *parents[] = {&first->candidate, &second->candidate};
     Candidate child = {.family = "genetic", .prior = parents[0]->prior * parents[1]->prior, .promise = promise};
     child.is_compound = true;
+    child.inherited = first->verdict.tests.gain > 0 && second->verdict.tests.gain <= 0 ? &first->verdict.tests : NULL;
     for (size_t i = 0; i < COUNT(parents); i++)
         for (size_t j = 0; j < parents[i]->patch.count; j++)
             if (!add_part(breeder->arena, &parents[i]->patch.items[j], &child.patch))

@@ -9,6 +9,8 @@
 
 enum { MOST_SUSPECTS = 1000, MOST_UNIT_NODES = 400, MOST_IN_A_ROUND = 60000 };
 static const double LEAST_WEIGHT = 0.002;
+/* A place's weight is this power of its score. Many faults are in code that passing tests run too, so it is low. */
+static const double SHARPNESS = 1.2;
 
 static const struct {
     const char *name;
@@ -112,7 +114,7 @@ void mutator_propose(Mutator *mutator, const Round *round, Candidates *out) {
         const Node *unit = source ? unit_of(node_at(source->root, suspect->span)) : NULL;
         if (!is_worth_changing(unit) || suspect->score <= 0)
             continue;
-        double weight = MAX(pow(suspect->score / suspects->items[0].score, 2), LEAST_WEIGHT);
+        double weight = MAX(pow(suspect->score / suspects->items[0].score, SHARPNESS), LEAST_WEIGHT);
         Progress *progress = progress_at(mutator, unit, weight);
         weight = MAX(weight, progress->first_weight);
         double least = round->floor / weight;

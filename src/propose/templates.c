@@ -4,8 +4,11 @@
 #include "propose/mutations.h"
 #include "propose/syntax.h"
 
+#include <string.h>
+
 /* Tests say what is wanted, so a patch that only stops a crash is one guess among many. */
-static const double WEIGHT_OF_CRASH_PATCHES = 0.12;
+static const double WEIGHT_OF_CRASH_PATCHES = 0.08;
+static const double WEIGHT_OF_HANDLERS = 0.005; /* they hide a fault more often than they mend one */
 
 typedef struct {
     Mutator *mutator; /* NULL unless there are tests that can be run */
@@ -27,7 +30,7 @@ static bool propose_for_crash(Arena *arena, const Task *task, const Round *round
     }
     bool ok = crashes_propose(arena, task, &on_stack, out, err);
     for (size_t i = 0; i < out->count; i++)
-        out->items[i].prior *= WEIGHT_OF_CRASH_PATCHES;
+        out->items[i].prior *= strstr(out->items[i].family, "catch") ? WEIGHT_OF_HANDLERS : WEIGHT_OF_CRASH_PATCHES;
     return ok;
 }
 

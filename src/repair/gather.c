@@ -4,88 +4,82 @@
 #include "base/interrupt.h"
 #include "repair/ledger.h"
 #include "repair/minimise.h"
-#include "repair/rank.h"
+#include "repair/standing.h"
 
-#include <math.h>
+enum { MOST_FINALISTS = 12, LEAST_GRACE_MS = 1500, GLANCE_TRIALS = 2500, LEAST_BATCH_DIVISOR = 4 };
+/* A patch that is this much less likely than the leader, or than chance, is not worth waiting for. */
+static const double DISTANT_RIVAL = 0.06;
+static const double BATCH_SPREAD = 0.25;
+static const double GLANCE_FLOOR = 5e-4;
+static const double LOWEST_FLOOR = 1e-9;
 
-enum { MOST_FINALISTS = 12, LEAST_GRACE_MS = 1500, GLANCE_TRIALS = 2500 };
-/* A patch that is this much less likely than one that passed is not worth waiting for. */
-static const double DISTANT_RIVAL = 0.04;
-/* The mishaps of a patch on generated inputs leave it this part of its prior. */
-static const double MISHAP_DISCOUNT = 0.02;
-/* What counts of the prior of another patch that behaves alike: they are far from independent. */
-static const double CORROBORATION = 0.3;
-
-static size_t next_batch(Ledger *ledger) {
-    const Trials *waiting = &ledger->waiting;
-    size_t count = 0;
-    while (count < waiting->count && count < ledger->search->judge.batch_size &&
-           waiting->items[count]->urgency >= ledger->floor)
-        count++;
-    return count;
+/* Below this promise no patch could reach the confidence that is asked for. */
+static double least_promise(const Ledger *ledger) {
+    const Search *search = ledger->search;
+    double chance = standing_of_chance(search->task->evidence->spectrum.failed);
+    return search->confidence == LEVEL_ANY ? LOWEST_FLOOR : chance * DISTANT_RIVAL;
 }
 
-static double weight_of(const Trial *trial) {
-    return trial->candidate.prior *
-           (trial->verdict.tests.mishaps || trial->verdict.tests.is_slow ? MISHAP_DISCOUNT : 1);
-}
-
-static int best_first(const void *left, const void *right) {
-    const Trial *a = *(Trial *const *)left;
-    const Trial *b = *(Trial *const *)right;
-    if (a->candidate.vouched || b->candidate.vouched)
-        return a->candidate.vouched && b->candidate.vouched ? ORDER(a->order, b->order)
-                                                            : b->candidate.vouched - a->candidate.vouched;
-    if (a->support != b->support)
-        return ORDER(b->support, a->support);
-    return weight_of(a) != weight_of(b) ? ORDER(weight_of(b), weight_of(a)) : ORDER(a->order, b->order);
-}
-
-static double support_of(const Trials *trials, const Trial *trial) {
-    double best = 0;
-    double sum = 0;
-    for (size_t i = 0; i < trials->count; i++) {
-        const Trial *other = trials->items[i];
-        if (other == trial || verdicts_agree(&trial->verdict, &other->verdict)) {
-            best = MAX(best, weight_of(other));
-            sum += weight_of(other);
-        }
-    }
-    return best + (sum - best) * CORROBORATION;
-}
-
-static void rank(Trials *trials) {
-    for (size_t i = 0; i < trials->count; i++)
-        trials->items[i]->support = support_of(trials, trials->items[i]);
-    LIST_SORT(trials, best_first);
-    for (size_t i = 0; i < trials->count; i++)
-        trials->items[i]->score = weight_of(trials->items[i]);
+static double least_to_glance_at(const Ledger *ledger) {
+    (void)ledger;
+    return GLANCE_FLOOR;
 }
 
 static Trials contenders(const Ledger *ledger) {
     Trials found = {0};
-    for (size_t i = 0; i < ledger->passed.count; i++) {
-        Trial *trial = ledger->passed.items[i];
-        trial->support = weight_of(trial);
-        if (!trial->refusal)
-            LIST_PUSH(ledger->arena, &found, trial);
-    }
-    LIST_SORT(&found, best_first);
+    for (size_t i = 0; i < ledger->passed.count; i++)
+        if (!ledger->passed.items[i]->refusal)
+            LIST_PUSH(ledger->arena, &found, ledger->passed.items[i]);
+    standing_sort(&found);
     found.count = MIN(found.count, MOST_FINALISTS);
     return found;
 }
 
-static bool has_gathered_enough(const Ledger *ledger) {
-    double best = 0;
-    for (size_t i = 0; i < ledger->passed.count; i++) {
-        const Trial *trial = ledger->passed.items[i];
-        if (!trial->refusal && trial->candidate.vouched)
-            return true;
-        best = MAX(best, trial->refusal ? 0 : weight_of(trial));
+static bool is_credible(const Ledger *ledger, const Trial *trial) {
+    double chance = standing_of_chance((size_t)trial->verdict.tests.fixed);
+    return ledger->search->confidence == LEVEL_ANY || standing_weight(trial) > chance;
+}
+
+/* Once there is a credible patch, only what could outrank it matters, and not what is merely likely to pass. */
+static void wait_by_prior(Ledger *ledger) {
+    Trials best = contenders(ledger);
+    if (best.count == 0 || !is_credible(ledger, best.items[0]))
+        return;
+    for (Trial **trial = ledger->waiting.items; trial < ledger->waiting.items + ledger->waiting.count; trial++)
+        (*trial)->urgency = MIN((*trial)->urgency, (*trial)->candidate.prior);
+    ledger_sort_waiting(ledger);
+}
+
+/* A batch has a cost of its own, such as a build, so a small one waits for the next round. A large one ends where its
+ * trials become far less urgent than its first. */
+static size_t next_batch(Ledger *ledger) {
+    wait_by_prior(ledger);
+    const Trials *waiting = &ledger->waiting;
+    size_t most = ledger->search->judge.batch_size;
+    size_t least = most / LEAST_BATCH_DIVISOR;
+    size_t count = 0;
+    for (; count < waiting->count && count < most; count++) {
+        double urgency = waiting->items[count]->urgency;
+        if (urgency < ledger->floor || (count > least && urgency < waiting->items[0]->urgency * BATCH_SPREAD))
+            break;
     }
+    bool cannot_wait = ledger->floor <= ledger->search->pace->last_floor(ledger) || ledger->passed.count ||
+                       waiting->items[0]->candidate.vouched || ledger->search->task->evidence->diagnostics.count;
+    return count >= least || cannot_wait ? count : 0;
+}
+
+static double next_urgency(const Ledger *ledger) {
+    return ledger->waiting.count ? MAX(ledger->waiting.items[0]->urgency, ledger->floor) : ledger->floor;
+}
+
+static bool has_gathered_enough(const Ledger *ledger) {
+    Trials best = contenders(ledger);
+    if (best.count == 0 || best.items[0]->candidate.vouched)
+        return best.count > 0;
+    double weight = standing_weight(best.items[0]);
     int64_t grace_ms = MAX(ledger->first_pass_ms - ledger->start_ms, LEAST_GRACE_MS);
-    double next = ledger->waiting.count ? MAX(ledger->waiting.items[0]->urgency, ledger->floor) : ledger->floor;
-    return best > 0 && (next < best * DISTANT_RIVAL || clock_now_ms() > ledger->first_pass_ms + grace_ms);
+    return next_urgency(ledger) < weight * DISTANT_RIVAL ||
+           (is_credible(ledger, best.items[0]) && clock_now_ms() > ledger->first_pass_ms + grace_ms);
 }
 
 static bool hold_final(Ledger *ledger, Error *err) {
@@ -97,8 +91,23 @@ static bool hold_final(Ledger *ledger, Error *err) {
     finalists = contenders(ledger);
     if (finalists.count && judge->examine && !judge->examine(judge->self, ledger->arena, &finalists, err))
         return false;
-    rank(&finalists);
+    standing_rank(&finalists);
     ledger->findings->finalists = finalists;
+    return true;
+}
+
+/* Each that the way in refuses is one rival fewer for the rest. */
+static bool offer_finalists(Ledger *ledger, Error *err) {
+    Trials *finalists = &ledger->findings->finalists;
+    while (finalists->count && finalists->items[0]->level >= ledger->search->confidence) {
+        if (!ledger_offer(ledger, &(Trials){finalists->items, 1, 1}, LEVEL_ANY, err))
+            return false;
+        if (ledger->findings->winner)
+            return true;
+        *finalists = (Trials){finalists->items + 1, finalists->count - 1, 0};
+        standing_rank(finalists);
+    }
+    ledger->is_settled = finalists->count > 0 && next_urgency(ledger) < finalists->items[0]->support * DISTANT_RIVAL;
     return true;
 }
 
@@ -108,9 +117,7 @@ static bool settle(Ledger *ledger, bool is_last, Error *err) {
     if (!hold_final(ledger, err))
         return false;
     /* If the best went astray on generated inputs, it may be worth looking further after all. */
-    if (!is_last && !has_gathered_enough(ledger))
-        return true;
-    return ledger_offer(ledger, &ledger->findings->finalists, LEVEL_ANY, err);
+    return !(is_last || has_gathered_enough(ledger)) || offer_finalists(ledger, err);
 }
 
 static bool after_batch(Ledger *ledger, Error *err) {
@@ -118,11 +125,9 @@ static bool after_batch(Ledger *ledger, Error *err) {
 }
 
 static size_t next_glance(Ledger *ledger) {
-    if (ledger->findings->judged < GLANCE_TRIALS)
-        return next_batch(ledger);
-    ledger->floor = 0;
-    return 0;
+    ledger->is_settled = ledger->findings->judged >= GLANCE_TRIALS;
+    return ledger->is_settled ? 0 : next_batch(ledger);
 }
 
-const Pace pace_gather = {0.05, 1e-9, next_batch, after_batch, settle};
-const Pace pace_glance = {0.05, 2e-4, next_glance, after_batch, settle};
+const Pace pace_gather = {0.05, least_promise, next_batch, after_batch, settle};
+const Pace pace_glance = {0.05, least_to_glance_at, next_glance, after_batch, settle};

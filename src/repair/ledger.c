@@ -68,7 +68,7 @@ static void record(Ledger *ledger, Trial *trial, const Verdict *verdict) {
         findings->fittest = trial;
     if (verdict->outcome != CHECK_PASSED)
         return;
-    trial->score = trial->candidate.prior; /* until it is weighed against the others */
+    trial->support = trial->candidate.prior; /* until it is weighed against the others */
     LIST_PUSH(ledger->arena, &ledger->passed, trial);
     if (ledger->passed.count == 1)
         ledger->first_pass_ms = clock_now_ms();

@@ -11,7 +11,8 @@ struct Ledger {
     Map cache;      /* from a normalised patch to its Trial */
     Trials waiting; /* not judged yet, the most promising first */
     Trials passed;
-    double floor; /* of the round */
+    double floor;    /* of the round */
+    bool is_settled; /* to search on would change nothing */
     int64_t start_ms, first_pass_ms;
 };
 

@@ -23,7 +23,7 @@ static void propose(Ledger *ledger, const Generator *generator, void **memory) {
 }
 
 static bool goes_on(const Ledger *ledger) {
-    return !ledger->findings->winner && ledger_has_time(ledger);
+    return !ledger->findings->winner && !ledger->is_settled && ledger_has_time(ledger);
 }
 
 static bool take_turn(Ledger *ledger, const Generator *generator, void **memory, Error *err) {
@@ -71,7 +71,7 @@ static bool run_rounds(Ledger *ledger, Error *err) {
             locate(ledger);
         if (findings->fittest && findings->fittest->verdict.tests.gain > gain && repeats < MOST_ROUNDS_AT_A_FLOOR)
             continue;
-        if (ledger->floor <= search->pace->last_floor)
+        if (!search->pace->last_floor || ledger->floor <= search->pace->last_floor(ledger))
             return true;
         ledger->floor *= FLOOR_STEP;
         repeats = 0;

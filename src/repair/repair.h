@@ -25,7 +25,8 @@ typedef struct {
 /* How eagerly to judge, and when to settle. */
 typedef struct Ledger Ledger;
 typedef struct {
-    double first_floor, last_floor;
+    double first_floor;
+    double (*last_floor)(const Ledger *ledger); /* NULL if there is only one round */
     /* How many of the trials that wait to judge next; 0 to go on to the next generator. */
     size_t (*next_batch)(Ledger *ledger);
     /* Offers what is ready, after a batch or else after a generator's turn; with `is_last` there will be no more. */
@@ -48,6 +49,7 @@ typedef struct {
     Taker taker;
     int64_t deadline; /* by clock_now_ms */
     const Pace *pace;
+    Level confidence; /* for a pace that gathers: no patch below this is offered */
 } Search;
 
 /* False if the judge or the taker failed; `out` then holds what was found until then. A locator or generator that

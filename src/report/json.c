@@ -65,8 +65,7 @@ json_t *report_json_patch(Arena *arena, const Record *record) {
     json_t *object = json_object();
     set_text(arena, object, "generator", record->generator);
     set_text(arena, object, "summary", record->summary);
-    set_text(arena, object, "confidence",
-             record->vouched || record->outcome == OUTCOME_REPAIRED ? NULL : level_names[record->level]);
+    set_text(arena, object, "confidence", record->vouched ? NULL : level_names[record->level]);
     json_object_set_new(object, "chosen", json_boolean(record->chosen));
     json_object_set_new(object, "evidence", evidence_json(arena, &record->verdict));
     if (record->patch.count)

@@ -91,23 +91,29 @@ static const char *one_line(Arena *arena, const char *text) {
     return phrase_shortened(arena, spelled.data, PHRASE_BRIEF_CHARS);
 }
 
+static void report_rival(Buf *page, const Mending *mending) {
+    Arena *arena = page->arena;
+    const Counterexample *difference = mending->difference;
+    if (mending->rival)
+        report_changes(page, "or else", mending->rival);
+    if (difference) {
+        page_field(page, "differ on", one_line(arena, difference->input));
+        page_field(page, "", str_format(arena, "the first gives %s", one_line(arena, difference->old)));
+        page_field(page, "", str_format(arena, "the other gives %s", one_line(arena, difference->new)));
+    }
+}
+
 void report_repair(Buf *page, const Mending *mending, const Record *record, const char *store) {
     Arena *arena = page->arena;
     const Proposal *repair = mending->repair;
-    const Counterexample *difference = mending->difference;
-    page_line(page, "darn: %s: %s", record->applied ? "repaired, and applied" : "repaired", repair->summary);
+    page_line(page, "darn: %s: %s", record->applied ? "repaired, and applied" : "repaired",
+              phrase_origin(arena, record));
     page_field(page, "checked", phrase_confirmation(arena, mending));
     if (repair->verdict.tests.mishaps)
         page_field(page, "but",
                    str_format(arena, "it goes astray on %ld of %ld inputs like those of the tests",
                               repair->verdict.tests.mishaps, repair->verdict.compared));
-    if (mending->rival)
-        report_changes(page, "or else", mending->rival);
-    if (difference) {
-        page_field(page, "differ on", one_line(arena, difference->input));
-        page_field(page, "", str_format(arena, "the repair gives %s", one_line(arena, difference->old)));
-        page_field(page, "", str_format(arena, "the other gives  %s", one_line(arena, difference->new)));
-    }
+    report_rival(page, mending);
     page_field(page, "not known", "whether it is right beyond what the tests check");
     page_field(page, record->applied ? "to undo it" : "to keep it",
                phrase_command(arena, record->applied ? "revert" : "apply", record, store));
@@ -116,6 +122,11 @@ void report_repair(Buf *page, const Mending *mending, const Record *record, cons
 static const char *phrase_partial(Arena *arena, const Mending *mending) {
     const Proposal *partial = mending->partial;
     const TestScore *score = &partial->verdict.tests;
+    if (mending->is_unsure)
+        return str_format(arena, "it passes the tests, but %s (confidence: %s)",
+                          mending->rival ? "so do others that are about as likely"
+                                         : "so odd a change may well pass by chance",
+                          level_names[partial->level]);
     if (partial->verdict.outcome == CHECK_PASSED)
         return str_format(arena, "it seemed to pass, but %s",
                           partial->refusal ? partial->refusal : "your command has not confirmed it");
@@ -134,6 +145,7 @@ void report_no_repair(Buf *page, const Mending *mending, bool was_interrupted) {
         page_field(page, "best", mending->partial->summary);
         page_block(page, "    ", diff_write(arena, &mending->partial->patch, 1));
         page_field(page, "", phrase_partial(arena, mending));
+        report_rival(page, mending);
     }
     for (size_t i = 0; i < mending->locations.count && i < SHOWN_SUSPECTS; i++) {
         const Location *location = &mending->locations.items[i];
@@ -141,6 +153,10 @@ void report_no_repair(Buf *page, const Mending *mending, bool was_interrupted) {
         page_field(page, i ? "" : "suspects",
                    str_format(arena, "%s: %s", place_of(arena, location), brief(arena, code)));
     }
+    if (mending->is_unsure)
+        page_field(page, "hint", "one more test may settle it; --confidence=any takes the best that passes");
+    else if (!mending->out_of_time && !was_interrupted && mending->may_go_further)
+        page_field(page, "hint", "--confidence=any goes on to far-fetched patches");
 }
 
 void report_notes(Buf *page, const Mending *mending) {

@@ -46,6 +46,8 @@ static json_t *proposal_json(Arena *arena, const Proposal *proposal) {
     json_object_set_new(object, "generator", report_json_text(arena, proposal->generator));
     json_object_set_new(object, "summary", report_json_text(arena, proposal->summary));
     json_object_set_new(object, "prior", json_real(proposal->prior));
+    bool is_rated = proposal->verdict.outcome == CHECK_PASSED && !proposal->vouched;
+    json_object_set_new(object, "confidence", is_rated ? json_string(level_names[proposal->level]) : json_null());
     json_object_set_new(object, "mends", json_integer(proposal->verdict.tests.fixed));
     json_object_set_new(object, "breaks", json_integer(proposal->verdict.tests.broken));
     json_object_set_new(object, "refusal", report_json_text(arena, proposal->refusal));

@@ -22,7 +22,7 @@ static const char *local_time(Arena *arena, int64_t wall_ms) {
 
 static void write_evidence(Buf *page, const Record *record) {
     if (record->outcome == OUTCOME_REPAIRED) {
-        page_field(page, "patch", record->summary);
+        page_field(page, "patch", phrase_origin(page->arena, record));
         page_field(page, "checked", record->verdict.detail);
         return;
     }

@@ -138,11 +138,14 @@ static bool explore_inputs(Suite *suite, const Patch **patches, size_t count, Er
 
 static void read_column(const Suite *suite, size_t column, Verdict *verdict) {
     uint64_t hash = HASH_START;
-    verdict->tests.mishaps = 0;
+    verdict->tests.mishaps = verdict->tests.changes = 0;
     for (size_t i = 0; i < suite->probes.count; i++) {
-        const char *outcome = suite->probes.items[i].outcomes[column];
+        const Probe *probe = &suite->probes.items[i];
+        const char *outcome = probe->outcomes[column];
         hash = hash_more(hash, (Str){outcome, strlen(outcome) + 1});
-        verdict->tests.mishaps += suite->probes.items[i].is_mishap[column];
+        verdict->tests.mishaps += probe->is_mishap[column];
+        const char *old = probe->outcomes[UNPATCHED];
+        verdict->tests.changes += old && !probe->is_mishap[UNPATCHED] && strcmp(outcome, old) != 0;
     }
     verdict->compared = (long)suite->probes.count;
     verdict->behaviour = suite->probes.count ? str_format(suite->arena, "%" PRIx64, hash) : NULL;

@@ -104,6 +104,7 @@ static bool search(Run *run, Error *err) {
                      .taker = {run, offer, watch},
                      .deadline = suite->settings.plan.deadline,
                      .pace = settings->only_locates || suite->survey.is_broken ? &pace_glance : &pace_gather};
+    search.confidence = search.pace == &pace_gather ? settings->confidence : LEVEL_ANY;
     if (suite->survey.is_broken)
         search.deadline -= clock_left_ms(search.deadline) * (BROKEN_SHARE - 1) / BROKEN_SHARE;
     if (settings->only_locates && !needs_trials(&search.locators))
@@ -196,8 +197,8 @@ static Proposal *proposal_of(Run *run, const Trial *trial) {
     Arena *arena = run->arena;
     Proposal *proposal = ARENA_NEW(arena, Proposal, 1);
     const Candidate *candidate = &trial->candidate;
-    *proposal = (Proposal){
-        {0}, candidate->generator, candidate->summary, candidate->prior, candidate->vouched, trial->verdict, NULL};
+    *proposal = (Proposal){{0},          candidate->generator, candidate->summary, candidate->prior,
+                           trial->level, candidate->vouched,   trial->verdict,     NULL};
     proposal->refusal = trial->verdict.outcome == CHECK_PASSED ? trial->refusal : NULL;
     for (size_t i = run->earlier_summaries.count; i-- > 0;)
         proposal->summary = str_format(arena, "%s; %s", run->earlier_summaries.items[i], proposal->summary);
@@ -212,14 +213,14 @@ static Proposal *proposal_of(Run *run, const Trial *trial) {
     return proposal;
 }
 
-static void note_rival(Run *run) {
+static void note_rival(Run *run, const Trial *leader) {
     const Findings *findings = &run->findings;
     for (size_t i = 0; i < findings->finalists.count && !run->out->rival; i++) {
         const Trial *other = findings->finalists.items[i];
-        if (other == findings->winner || other->refusal || verdicts_agree(&other->verdict, &findings->winner->verdict))
+        if (other == leader || other->refusal || verdicts_agree(&other->verdict, &leader->verdict))
             continue;
         run->out->rival = proposal_of(run, other);
-        run->out->difference = examine_difference(&run->suite, findings->winner, other);
+        run->out->difference = examine_difference(&run->suite, leader, other);
     }
 }
 
@@ -228,6 +229,7 @@ static void note_findings(Run *run) {
     Mending *out = run->out;
     out->tried = run->suite.tried;
     out->out_of_time = findings->out_of_time;
+    out->may_go_further = run->settings->confidence != LEVEL_ANY && !run->suite.survey.is_broken;
     out->passed = 0;
     for (size_t i = 0; i < findings->trials.count; i++) {
         const Trial *trial = findings->trials.items[i];
@@ -241,7 +243,11 @@ static void note_findings(Run *run) {
     if (findings->winner) {
         out->repair = proposal_of(run, findings->winner);
         out->partial = NULL;
-        note_rival(run);
+        note_rival(run, findings->winner);
+    } else if (findings->finalists.count && findings->finalists.items[0]->level < run->settings->confidence) {
+        out->partial = proposal_of(run, findings->finalists.items[0]);
+        out->is_unsure = true;
+        note_rival(run, findings->finalists.items[0]);
     } else if (findings->fittest && findings->fittest->verdict.tests.gain > 0 &&
                (findings->fittest->verdict.tests.fixed || run->suite.survey.is_broken)) {
         out->partial = proposal_of(run, findings->fittest);

@@ -17,6 +17,7 @@ typedef struct {
     GivenDiffs given;
     Strings corpus; /* folders */
     int64_t budget_ms;
+    Level confidence;
     bool only_locates;
     Listener listener;
 } MendingSettings;
@@ -32,6 +33,7 @@ typedef struct {
     Patch patch; /* against the files on disk */
     const char *generator, *summary;
     double prior;
+    Level level;
     bool vouched;
     Verdict verdict;
     const char *refusal; /* why it is not the repair, though it passed; or NULL */
@@ -48,8 +50,10 @@ typedef struct {
     const Proposal *partial;          /* otherwise the best there is; or NULL */
     const Proposal *rival;            /* the next best that passes and is not known to behave alike; or NULL */
     const Counterexample *difference; /* `old` is what the repair gives, and `new` the rival; or NULL */
+    bool is_unsure; /* `partial` passes the tests, but lacks the confidence asked for; `rival` is then its rival */
     size_t tried, passed;
     bool out_of_time;
+    bool may_go_further; /* at a lower confidence */
 
     LIST(Location) locations; /* best first */
     Strings notes;

@@ -1,5 +1,7 @@
 #include "suite/steady.h"
 
+#include <math.h>
+
 enum { REPEATS = 6, FEW_REPEATS = 2, MOST_RECHECKED = 12, SMALL_SUITE_MS = 40, SLOW_TEST_MS = 300, PATIENCE = 20 };
 
 bool steady_is_small(const Survey *survey) {
@@ -28,7 +30,7 @@ static bool repeat(Suite *suite, Indexes tests, size_t times, size_t *changes, E
 static Indexes tests_that_end(const Suite *suite) {
     Indexes tests = {0};
     for (size_t i = 0; i < suite->survey.tests.count; i++)
-        if (test_counts(&suite->survey.tests.items[i]) && suite->survey.tests.items[i].result.status <= TEST_CRASHED)
+        if (test_is_routine(&suite->survey, i) && suite->survey.tests.items[i].result.status <= TEST_CRASHED)
             LIST_PUSH(suite->arena, &tests, i);
     return tests;
 }
@@ -125,7 +127,7 @@ static void list_failing(Suite *suite) {
     LIST(Failure) failures = {0};
     for (size_t i = 0; i < suite->survey.tests.count; i++) {
         const Test *test = &suite->survey.tests.items[i];
-        if (test_counts(test) && test_fails(test->result.status))
+        if (test_is_routine(&suite->survey, i) && test_fails(test->result.status))
             LIST_PUSH(arena, &failures, (Failure){i, 0, test});
     }
     LIST_SORT(&failures, quickest_first);
@@ -142,8 +144,20 @@ static void list_failing(Suite *suite) {
         LIST_PUSH(arena, &suite->failing, failures.items[i].index);
 }
 
+static void mark_slow(const Suite *suite) {
+    enum { LEAST_SLOW_MS = 100, SLOW_FACTOR = 20 };
+    const Survey *survey = &suite->survey;
+    double quickest = INFINITY;
+    for (const Test *test = survey->tests.items; test < survey->tests.items + survey->tests.count; test++)
+        if (test_counts(test) && test_fails(test->result.status) && test->result.status <= TEST_CRASHED)
+            quickest = MIN(quickest, test->ms);
+    for (Test *test = survey->tests.items; test < survey->tests.items + survey->tests.count; test++)
+        test->is_slow = test->result.status <= TEST_CRASHED && test->ms > MAX(quickest * SLOW_FACTOR, LEAST_SLOW_MS);
+}
+
 bool steady_sort_out(Suite *suite, Error *err) {
     Survey *survey = &suite->survey;
+    mark_slow(suite);
     for (size_t i = 0; i < survey->tests.count; i++)
         if (survey->tests.items[i].is_flaky)
             set_aside(suite, &survey->tests.items[i]);
@@ -158,6 +172,7 @@ bool steady_sort_out(Suite *suite, Error *err) {
         return false;
     if ((is_all_at_once || steady_is_small(survey)) && !recheck_all(suite, is_quick ? REPEATS / 2 : FEW_REPEATS, err))
         return false;
+    mark_slow(suite); /* the quick failure may have been a flaky one */
     list_failing(suite);
     return true;
 }

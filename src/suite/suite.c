@@ -84,6 +84,10 @@ bool test_counts(const Test *test) {
     return !test->is_flaky && !test->is_last_check && test->result.status != TEST_SKIPPED;
 }
 
+bool test_is_routine(const Survey *survey, size_t test) {
+    return test_counts(&survey->tests.items[test]) && (survey->needs_order || !survey->tests.items[test].is_slow);
+}
+
 bool suite_has_flaky(const Suite *suite) {
     for (size_t i = 0; i < suite->survey.tests.count; i++)
         if (suite->survey.tests.items[i].is_flaky)

@@ -65,5 +65,7 @@ bool station_run(const Suite *suite, Station *station, Arena *arena, Job *jobs, 
 Job job_for(Arena *arena, size_t variant, Indexes tests, size_t tolerance, double patience);
 /* Whether it counts: it is not flaky, skipped or a last check. */
 bool test_counts(const Test *test);
+/* Whether every patch that helps is run on it. */
+bool test_is_routine(const Survey *survey, size_t test);
 bool suite_has_flaky(const Suite *suite);
 Indexes suite_all_tests(const Suite *suite, Arena *arena);

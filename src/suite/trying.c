@@ -4,9 +4,10 @@
 
 #include "suite/steady.h"
 
+#include <limits.h>
 #include <string.h>
 
-enum { SCREENED_TESTS = 4, SCREENED_IF_UNLIKELY = 2, TOLERATED_FAILURES = 12, TOLERATED_BREAKS = 3 };
+enum { SCREENED_TESTS = 3, SCREENED_IF_UNLIKELY = 1, TOLERATED_FAILURES = 12, TOLERATED_BREAKS = 3 };
 enum { PATIENCE_FOR_HELPERS = 2, PATIENCE_FOR_HOPEFULS = 30 };
 /* Below this promise a patch is of interest only if it makes a test pass. */
 static const double LEAST_PROMISE_OF_A_STEP = 3e-4;
@@ -37,21 +38,31 @@ Indexes trying_tests(const Suite *suite, Arena *arena, const Attempt *attempt) {
     Indexes tests = {0};
     for (size_t i = 0; i < suite->survey.tests.count; i++) {
         const Test *test = test_at(suite, i);
-        if (test_counts(test) && (wants_all || attempt->reach[i] || test_fails(test->result.status)))
+        if (test_is_routine(&suite->survey, i) && (wants_all || attempt->reach[i] || test_fails(test->result.status)))
             LIST_PUSH(arena, &tests, i);
     }
     return tests;
 }
 
+static uint64_t bit_of(size_t test) {
+    return (uint64_t)1 << (test % (sizeof(uint64_t) * CHAR_BIT));
+}
+
+/* Whether it is worth knowing that a patch comes nearer to passing. One that adds to a helper nearly always does. */
+static bool may_be_a_step(const Candidate *candidate) {
+    return candidate_promise(candidate) >= LEAST_PROMISE_OF_A_STEP && !candidate->inherited;
+}
+
 static Job screening_job(const Stage *stage, size_t variant) {
     const Suite *suite = stage->suite;
     const Attempt *attempt = stage->attempts[variant - 1];
-    bool is_likely = candidate_promise(attempt->candidate) >= LEAST_PROMISE_OF_A_STEP;
-    size_t most = is_likely ? SCREENED_TESTS : SCREENED_IF_UNLIKELY;
+    const TestScore *inherited = attempt->candidate->inherited;
+    size_t most = may_be_a_step(attempt->candidate) ? SCREENED_TESTS : SCREENED_IF_UNLIKELY;
     Indexes tests = {0};
     for (size_t i = 0; i < suite->failing.count && tests.count < most; i++) {
         size_t test = suite->failing.items[i];
-        if ((!attempt->reach || attempt->reach[test]) && !(tests.count && hangs(test_at(suite, test))))
+        bool is_mended = inherited && (inherited->fixed_set & bit_of(test));
+        if (!is_mended && (!attempt->reach || attempt->reach[test]) && !(tests.count && hangs(test_at(suite, test))))
             LIST_PUSH(stage->arena, &tests, test);
     }
     if (tests.count == 0)
@@ -77,7 +88,7 @@ static TestScore score_of(const Suite *suite, const Job *job) {
             score.broken += !passes;
         } else if (passes) {
             score.fixed++;
-            score.fixed_set |= (uint64_t)1 << (job->tests.items[i] % 64);
+            score.fixed_set |= bit_of(job->tests.items[i]);
         } else {
             score.gain += step_of(test, job->results[i]);
         }
@@ -132,7 +143,7 @@ static bool screen(Stage *full, const Loading *loadings, size_t count, Error *er
         const Job *job = &stage.jobs.items[i];
         Attempt *attempt = full->attempts[job->variant - 1];
         TestScore score = score_of(suite, job);
-        bool is_a_step = score.gain > 0 && candidate_promise(attempt->candidate) >= LEAST_PROMISE_OF_A_STEP;
+        bool is_a_step = score.gain > 0 && may_be_a_step(attempt->candidate);
         if (score.fixed || is_a_step)
             add_full_job(full, job->variant, has_plain_failure(job) ? PATIENCE_FOR_HELPERS : PATIENCE_FOR_HOPEFULS);
         score.gain = MIN(score.gain, 0);
@@ -179,25 +190,35 @@ static void conclude(const Suite *suite, const Job *job, Attempt *attempt) {
     }
 }
 
-static bool run_last_checks(const Stage *full, Error *err) {
-    const Suite *suite = full->suite;
+/* A flaky test would fail the command as a whole now and then, so that is left to the confirmation. */
+static Indexes last_checks(const Suite *suite, Arena *arena, const Attempt *attempt) {
+    bool has_flaky = suite_has_flaky(suite);
     Indexes checks = {0};
-    for (size_t i = 0; i < suite->survey.tests.count; i++)
-        if (test_at(suite, i)->is_last_check && !test_at(suite, i)->is_flaky)
-            LIST_PUSH(full->arena, &checks, i);
-    Stage stage = {suite, full->station, full->arena, full->attempts, {0}};
-    for (size_t i = 0; checks.count && i < full->jobs.count; i++)
-        if (full->attempts[full->jobs.items[i].variant - 1]->verdict->outcome == CHECK_PASSED)
-            LIST_PUSH(stage.arena, &stage.jobs,
-                      job_for(stage.arena, full->jobs.items[i].variant, checks, 1, PATIENCE_FOR_HOPEFULS));
+    for (size_t i = 0; i < suite->survey.tests.count; i++) {
+        const Test *test = test_at(suite, i);
+        bool matters = !attempt->reach || attempt->reach[i] || test_fails(test->result.status);
+        if (test->is_last_check ? !has_flaky : test_counts(test) && !test_is_routine(&suite->survey, i) && matters)
+            LIST_PUSH(arena, &checks, i);
+    }
+    return checks;
+}
+
+static bool run_last_checks(const Stage *full, Error *err) {
+    Stage stage = {full->suite, full->station, full->arena, full->attempts, {0}};
+    for (const Job *job = full->jobs.items; job < full->jobs.items + full->jobs.count; job++) {
+        const Attempt *attempt = full->attempts[job->variant - 1];
+        bool has_passed = attempt->verdict->outcome == CHECK_PASSED;
+        Indexes checks = has_passed ? last_checks(full->suite, stage.arena, attempt) : (Indexes){0};
+        if (checks.count)
+            LIST_PUSH(stage.arena, &stage.jobs, job_for(stage.arena, job->variant, checks, 1, PATIENCE_FOR_HOPEFULS));
+    }
     if (!run_stage(&stage, err))
         return false;
-    for (size_t i = 0; i < stage.jobs.count; i++) {
-        const Job *job = &stage.jobs.items[i];
+    for (const Job *job = stage.jobs.items; job < stage.jobs.items + stage.jobs.count; job++) {
         Verdict *verdict = stage.attempts[job->variant - 1]->verdict;
-        if (job->results[checks.count - 1].status != TEST_PASSED) {
+        if (job->results[job->tests.count - 1].status != TEST_PASSED) {
             verdict->outcome = CHECK_FAILED;
-            verdict->detail = "the command as a whole still fails";
+            verdict->detail = "a slow test, or the command as a whole, still fails";
             verdict->tests.gain *= 1 - NEARER;
         }
     }
@@ -212,7 +233,7 @@ static bool try_loaded(Stage *full, const Loading *loadings, size_t count, Error
         return false;
     for (size_t i = 0; i < full->jobs.count; i++)
         conclude(full->suite, &full->jobs.items[i], full->attempts[full->jobs.items[i].variant - 1]);
-    return suite_has_flaky(full->suite) || run_last_checks(full, err);
+    return run_last_checks(full, err);
 }
 
 bool trying_run(const Suite *suite, Station *station, Attempt *const *attempts, size_t count, Error *err) {

@@ -11,7 +11,7 @@ from .jobs import next_result
 from .project import Settings
 from .swapping import Swapper
 
-_MOST_TRACED = 20
+_MOST_TRACED, _SLOW_MS = 20, 200
 _HANG_FACTOR, _LATER_HANG_FACTOR = 200, 10
 _LEAST_HANG_SECONDS, _LATER_HANG_SECONDS = 5.0, 0.2
 _TRACED_HANG_SECONDS, _TRACING_FACTOR = 0.05, 50
@@ -47,10 +47,7 @@ class Surveyor:
             return patient_limit(fixed_seconds, most_seconds, notable)
 
         first, _ = self._run_all(first_limit, [])
-        failing = sorted(
-            (test for test, result in enumerate(first) if result.fails), key=lambda test: first[test].is_stuck
-        )
-        traces = {test: self._trace(test, first) for test in failing[:_MOST_TRACED]}
+        traces = {test: self._trace(test, first) for test in _worth_tracing(first)}
         places = places_of(set().union(*(trace["lines"] for trace in traces.values())))
         second, covered = self._run_all(lambda done: _second_limit(first[len(done)]), places) if places else (first, {})
         for test, trace in traces.items():
@@ -120,6 +117,15 @@ class Surveyor:
             return {**found, **observing.crash_evidence(outcome.error)}
 
         return forks.once(trace, Settings.whole_seconds if earlier else 2 * seconds + 1) or {"lines": set()}
+
+
+def _worth_tracing(results: list[Result]) -> list[int]:
+    """Tracing is slow, so of the slow failures only the quickest is traced, and only if no other fails."""
+    failing = [test for test, result in enumerate(results) if result.fails]
+    ending = [test for test in failing if not results[test].is_stuck]
+    quick = [test for test in ending if results[test].ms < _SLOW_MS]
+    chosen = quick or sorted(ending, key=lambda test: results[test].ms)[:1]
+    return [*chosen, *(test for test in failing if results[test].is_stuck)][:_MOST_TRACED]
 
 
 def _second_limit(first: Result) -> float:

@@ -2,7 +2,7 @@
 
 static const Sign signs[] = {
     {"*", 3, SIGN_ARITHMETIC, true, NULL, "/,+"},
-    {"/", 3, SIGN_ARITHMETIC, false, NULL, "%,*"},
+    {"/", 3, SIGN_ARITHMETIC, false, NULL, "*,%"},
     {"%", 3, SIGN_ARITHMETIC, false, NULL, "/"},
     {"+", 4, SIGN_ARITHMETIC, true, NULL, "-,*"},
     {"-", 4, SIGN_ARITHMETIC, false, NULL, "+"},
@@ -52,6 +52,7 @@ static const Pattern rewrites[] = {
     {"*$1++", "(*$1)++", "a", 0, 0.2, "count what it points to"},
     {"*$1--", "(*$1)--", "a", 0, 0.2, "count what it points to"},
     {"sizeof($1)", "sizeof(*$1)", "P", 0, 0.25, "use the size of what it points to"},
+    {"sizeof($1)", "sizeof *$2", "aP", 0, 0.3, "use the size of an item"},
     {"sizeof $1", "sizeof *$1", "P", 0, 0.25, "use the size of what it points to"},
     {"sizeof($1)", "strlen($1)", "s", 0, 0.15, "use the text's length"},
     {"sizeof($1)", "sizeof($1) / sizeof(*$1)", "l", 0, 0.15, "count the items"},
@@ -119,6 +120,8 @@ static const Pattern statements[] = {
     {NULL, "$1++;", "P", 0, 0.03, "go on to the next item"},
     {NULL, "$1 += $2;", "N=", 0, 0.06, "add to a total"},
     {NULL, "$1 -= $2;", "N=", 0, 0.03, "take from a total"},
+    {NULL, "if ($1 > $2)\n\t$1 = $2;", "N=", 0, 0.06, "keep it below a bound"},
+    {NULL, "if ($1 < $2)\n\t$1 = $2;", "N=", 0, 0.06, "keep it above a bound"},
     {NULL, "$1 = -$1;", "N", 0, 0.02, "change the sign"},
     {NULL, "$1[$2] = '\\0';", "Sk", 0, 0.3, "end a text"},
     {NULL, "*$1 = '\\0';", "S", 0, 0.1, "end a text"},
@@ -183,5 +186,6 @@ const Idioms c_idioms = {
     .keywords = keywords,
     .text_slips = text_slips,
     .regex_calls = (const char *const[]){"regcomp", NULL},
+    .line_printers = (const char *const[]){"puts", NULL},
     .type_words = type_words,
 };

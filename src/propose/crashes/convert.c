@@ -94,8 +94,14 @@ static void convert_to_number(const Site *site, const Node *operand, const Value
 /* An iterator or a view loses nothing as a list. Of two sequences that are joined, the first sets the type. */
 static void convert_to_sequence(const Site *site, const Node *operand, const Value *value, ValueKind wanted) {
     bool is_clear = value->kind == VALUE_OBJECT || operand->role == ROLE_RIGHT;
-    if (wanted != value->kind && !is_number(value->kind))
+    if (value->kind == VALUE_OBJECT && value->length < 0 && site_uses_later(site, operand, operand)) {
+        /* Converting an iterator empties it, so the later uses need the list too. */
+        Code name = code_of(site, operand);
+        propose_before(site, CODE(site, FORM_ASSIGN, name, converted(site, name, wanted)), PRIOR_CLEAR,
+                       str_format(site->arena, "keep the value as a %s", site->spelling->types[wanted]));
+    } else if (wanted != value->kind && !is_number(value->kind)) {
         convert(site, operand, wanted, is_clear ? PRIOR_CLEAR : PRIOR_GUESS);
+    }
     if (value->length < 0)
         wrap_in_list(site, operand, value);
 }

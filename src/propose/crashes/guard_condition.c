@@ -47,7 +47,9 @@ static void guard_test(const Site *site, const Node *test, const Hazard *hazard)
     bool may_be_no_filter = hazard->subject->role == ROLE_CALLEE;
     bool picks_value = test->role == ROLE_CONDITION && test->parent->kind == NODE_CHOICE && test->kind != NODE_COMPARE;
     bool is_answer = test->parent->kind == NODE_RETURN && test->kind != NODE_COMPARE;
-    bool is_open = is_answer || may_be_no_filter || picks_value || (orders && (!is_tested(test) || may_be_no_limit));
+    bool may_want_default = hazard->kind == HAZARD_NULL && site_uses_later(site, hazard->subject, site->statement);
+    bool is_open = is_answer || may_be_no_filter || picks_value ||
+                   (orders && (!is_tested(test) || may_be_no_limit || may_want_default));
     double natural = (is_open ? PRIOR_OPEN : PRIOR_NATURAL) * hazard->weight;
     double opposite = PRIOR_OPPOSITE * hazard->weight;
     bool is_true = is_naturally_true(site, test, hazard);

@@ -9,6 +9,7 @@ static const double PRIOR_END_LOOP = 0.4;
 static const double WEIGHT_IN_TEST = 0.4;    /* there, one more term is the usual fix */
 static const double WEIGHT_FOR_LOOKUP = 0.7; /* real fixes of a failed lookup seldom return */
 static const double WEIGHT_IN_SEARCH = 0.5;
+static const double WEIGHT_FOR_RECORDING = 0.4; /* with nowhere to add an item, the rest of the work is still to do */
 
 static void guard(const Site *site, const Hazard *hazard, double weight) {
     if (site->fault.kind == FAULT_MISSING_KEY || site->fault.kind == FAULT_BAD_INDEX)
@@ -38,6 +39,9 @@ void family_guard_return(const Site *site) {
     bool is_in_test =
         site->fault.kind != FAULT_REFUSED && node_within(site->focus, node_child(site->statement, ROLE_CONDITION));
     double weight = (loop ? WEIGHT_IN_SEARCH : 1) * (is_in_test ? WEIGHT_IN_TEST : 1);
+    bool only_records = site->statement->kind == NODE_STATEMENT &&
+                        spelling_kind(site->spelling->mutators, call_name(node_first(site->statement)));
+    weight *= only_records ? WEIGHT_FOR_RECORDING : 1;
     Hazards hazards = hazards_at(site);
     for (size_t i = 0; i < hazards.count; i++)
         guard(site, &hazards.items[i], hazards.items[i].weight * weight);

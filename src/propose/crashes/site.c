@@ -138,6 +138,14 @@ const Node *site_parameter(const Site *site, const Node *node) {
     return NULL;
 }
 
+bool site_uses_later(const Site *site, const Node *variable, const Node *point) {
+    const Node *scope = site->function ? site->function : site->root;
+    for (const Node *node = node_end(point); is_variable(variable) && node < node_end(scope); node++)
+        if (is_variable(node) && str_equal(node->text, variable->text))
+            return !is_target(node);
+    return false;
+}
+
 bool site_is_pure(const Site *site, const Node *node) {
     for (const Node *inner = node; inner < node_end(node); inner++) {
         if (inner->kind == NODE_CALL && !spelling_lists(site->spelling->pure_calls, call_name(inner)))

@@ -42,6 +42,8 @@ Nodes site_parameters(const Site *site, const Node *function);
 /* The parameter of the enclosing function that `node` names, or NULL. */
 const Node *site_parameter(const Site *site, const Node *node);
 
+/* Whether the function names the same variable again, after `point`. */
+bool site_uses_later(const Site *site, const Node *variable, const Node *point);
 /* Whether evaluating it once more changes nothing. */
 bool site_is_pure(const Site *site, const Node *node);
 /* Whether what it gives is assigned to, deleted or changed in place, so that a stand-in would lose the change. */

@@ -16,7 +16,7 @@ enum { MOST_INGREDIENTS = 200000, MOST_BYTES = 200, MOST_BORROWED = 30, MOST_COR
 
 /* Each is shared among the pieces. */
 static const double PRIOR_REPLACED = 0.05;
-static const double PRIOR_INSERTED = 0.05;
+static const double PRIOR_INSERTED = 0.15;
 static const double PRIOR_JOINED = 0.03;
 /* How likely a piece is by where it comes from, beside one of the same function. */
 static const double FROM_FILE = 0.4;
@@ -64,6 +64,8 @@ void borrowing_stock(Pantry *pantry, const SourceFile *source) {
         if (node->text.len <= MOST_BYTES && pantry->ingredients.count < MOST_INGREDIENTS &&
             (is_movable(node) || is_whole_test(node)) && !node_find(node, NODE_ERROR))
             LIST_PUSH(pantry->arena, &pantry->ingredients, ingredient_of(source, node));
+    if (!*slot)
+        habits_learn(pantry->arena, &pantry->habits, source);
     *slot = pantry;
 }
 
@@ -96,13 +98,19 @@ static int heaviest_first(const void *left, const void *right) {
     return a->weight != b->weight ? ORDER(b->weight, a->weight) : ORDER(a->ingredient, b->ingredient);
 }
 
+/* To say the same thing twice in a row is seldom what was meant. */
+static bool is_right_there(const Node *piece, const Node *like) {
+    bool is_beside = piece->parent == like->parent && (node_next(piece) == like || node_next(like) == piece);
+    return is_beside || node_within(like, piece) || str_equal(piece->text, like->text);
+}
+
 /* The pieces that are most like a node, each text once, with weights that add up to less than 1. */
 static Picks pick(const Spot *spot, const Node *like, bool wants_tests, double least_likeness) {
     const Ingredients *all = &spot->pantry->ingredients;
     Ingredient own = ingredient_of(spot->source, like);
     Picks ranked = {0};
     for (const Ingredient *each = all->items; each < all->items + all->count; each++) {
-        if (unit_is(each->node) == wants_tests || str_equal(each->node->text, like->text))
+        if (unit_is(each->node) == wants_tests || is_right_there(each->node, like))
             continue;
         double closeness = MAX(likeness(&own, each), least_likeness);
         double origin = each->source != spot->source              ? FROM_ELSEWHERE

@@ -3,6 +3,6 @@
 
 #include "propose/mutations/spot.h"
 
-/* Adds a file's statements and tests to the pantry, unless they are there. */
+/* Adds a file's statements, tests and habits to the pantry, unless they are there. */
 void borrowing_stock(Pantry *pantry, const SourceFile *source);
 void borrowing_stock_corpus(Pantry *pantry);

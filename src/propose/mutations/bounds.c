@@ -3,7 +3,7 @@
 
 static const double PRIOR_AT_A_BOUND = 0.1;
 static const double PRIOR_ELSEWHERE = 0.025;
-static const double PRIOR_NEEDLESS_ONE = 0.18;
+static const double PRIOR_NEEDLESS_ONE = 0.25;
 
 static bool is_bound(const Node *node) {
     node = with_parentheses(node);

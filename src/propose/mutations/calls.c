@@ -2,14 +2,14 @@
 #include "base/near.h"
 #include "propose/mutations/families.h"
 
-static const double PRIOR_KIN = 0.25;          /* shared among them */
+static const double PRIOR_KIN = 0.15;          /* shared among them */
 static const double PRIOR_OWN_FUNCTION = 0.12; /* the same */
 static const double PRIOR_MISSPELT = 0.5;
 static const double PRIOR_SWAPPED = 0.1;
 static const double PRIOR_DROPPED = 0.02;
 static const double PRIOR_ADDED = 0.015;
 static const double PRIOR_PASSED_ON = 0.2; /* an optional parameter, for which there is a variable of the same name */
-static const double PRIOR_UNWRAPPED = 0.04;
+static const double PRIOR_UNWRAPPED = 0.025;
 static const double PRIOR_WRAPPED = 0.02;
 
 StrList kin_of(const Spot *spot, Str name) {

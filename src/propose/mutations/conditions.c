@@ -1,9 +1,9 @@
 /* A test that is the wrong way round, that asks too much or too little, or that asks the wrong thing. */
 #include "propose/mutations/families.h"
 
-static const double PRIOR_NEGATED = 0.08;
+static const double PRIOR_NEGATED = 0.06;
 static const double PRIOR_TERM_DROPPED = 0.04;
-static const double PRIOR_TERM_ADDED = 0.06; /* shared among the tests, as is the next */
+static const double PRIOR_TERM_ADDED = 0.25; /* shared among the tests, as is the next */
 static const double PRIOR_REPLACED = 0.03;
 static const double PRIOR_NOT_NULL = 0.08;
 static const double PRIOR_NEXT_OF_A_ROW = 0.04;
@@ -25,6 +25,11 @@ static bool may_fail(Str code) {
 static void add_terms(const Spot *spot, const Node *test, const Terms *others) {
     Term own = term_of(spot, test);
     double share = is_whole_test(test) ? 1 : 0.15;
+    if (is_literal(test)) {
+        for (const Term *other = others->items; other < others->items + others->count; other++)
+            offer_term(spot, test, *other, PRIOR_TERM_ADDED * other->weight, "test something");
+        return;
+    }
     for (const Term *other = others->items; other < others->items + others->count; other++) {
         double prior = PRIOR_TERM_ADDED * share * other->weight;
         if (spot_wants(spot, prior)) {

@@ -22,5 +22,7 @@ void mutate_by_moving(const Spot *spot);
 void mutate_by_deleting(const Spot *spot);
 void mutate_by_borrowing(const Spot *spot);
 
+/* Copies of one of the function's messages, reworded to say what a test expects and does not get. */
+StrList missing_messages(const Spot *spot);
 /* The others of each group of the language's kin that has `name`. */
 StrList kin_of(const Spot *spot, Str name);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 static const double PRIOR_OTHER_JUMP = 0.15;
-static const double PRIOR_LOOP_OR_BRANCH = 0.03;
+static const double PRIOR_LOOP_OR_BRANCH = 0.1;
 static const double PRIOR_CHAINED = 0.04;
 static const double PRIOR_LAST_BRANCH = 0.06;
 static const double PRIOR_RETURNED = 0.15;

@@ -5,19 +5,38 @@
 #include "source/lines.h"
 
 /* Each is shared among the statements or the tests that could go there. */
-static const double PRIOR_STATEMENT = 0.04;
-static const double PRIOR_JUMP = 0.015;
-static const double PRIOR_JUMP_AT_END = 0.2; /* of a case, or of a function that should give something */
-static const double PRIOR_GUARD = 0.04;
-static const double PRIOR_GUARD_AT_START = 0.15;
-static const double PRIOR_ONLY_IF = 0.025;
-static const double PRIOR_ELSE = 0.02;
+static const double PRIOR_STATEMENT = 0.15;
+static const double PRIOR_JUMP = 0.1;
+static const double PRIOR_JUMP_AT_END = 0.3; /* of a case, or of a function that should give something */
+static const double PRIOR_GUARD = 0.2;
+static const double PRIOR_GUARD_AT_START = 0.5;
+static const double PRIOR_ONLY_IF = 0.1;
+static const double PRIOR_ELSE = 0.15;
 
 /* The share of returns that give what another return of the function gives. */
 static const double SHARE_OF_KNOWN_RETURNS = 0.3;
+static const double SHARE_OF_RESETS = 0.8;
+static const double SHARE_OF_MESSAGES = 0.5;
+
+/* Counters, flags and buffers that are not put back to their emptiest value. */
+static Terms resets(const Spot *spot, double least) {
+    Terms places = terms_filling(spot, &(Pattern){.to = "$1", .holes = "A"}, NULL, least / SHARE_OF_RESETS);
+    Terms all = {0};
+    for (const Term *place = places.items; place < places.items + places.count; place++) {
+        const char *empty = spot->spelling->empty[place->type.kind];
+        if (!empty)
+            empty = spot->spelling
+                        ->empty[type_is_number(place->type) || place->type.kind == VALUE_BOOL ? VALUE_INT : VALUE_NONE];
+        Term reset = WRITE_FORM(spot, FORM_ASSIGN, *place, term_atom(str_from(empty)));
+        reset.weight = SHARE_OF_RESETS * place->weight;
+        if (!spot->idioms->type_words || (place->type.kind != VALUE_OBJECT && place->type.kind != VALUE_LIST))
+            LIST_PUSH(spot->arena, &all, reset);
+    }
+    return all;
+}
 
 static Terms new_statements(const Spot *spot, double least) {
-    Terms all = {0};
+    Terms all = resets(spot, least);
     for (const Pattern *pattern = spot->idioms->statements; pattern->to; pattern++) {
         Terms filled = terms_filling(spot, pattern, NULL, least / pattern->prior);
         for (Term *term = filled.items; term < filled.items + filled.count; term++) {
@@ -28,8 +47,19 @@ static Terms new_statements(const Spot *spot, double least) {
     return all;
 }
 
+static bool is_one_line(Str code) {
+    return !str_contains(code, str_from("\n"));
+}
+
 static void add_weighed(const Spot *spot, Terms *terms, Str text, double weight) {
     LIST_PUSH(spot->arena, terms, (Term){.text = text, .weight = weight});
+}
+
+/* Never under a new test, which could single out the failing input and print its answer. */
+static void add_messages(const Spot *spot, Terms *statements) {
+    StrList messages = missing_messages(spot);
+    for (size_t i = 0; i < messages.count; i++)
+        add_weighed(spot, statements, messages.items[i], SHARE_OF_MESSAGES);
 }
 
 static Terms returns(const Spot *spot, double least) {
@@ -50,11 +80,12 @@ static Terms returns(const Spot *spot, double least) {
 
 static Terms jumps(const Spot *spot, double least) {
     bool is_in_loop = loop_around(spot->unit);
+    bool is_in_case = node_above(spot->unit, NODE_CASE);
     Terms all = spot->function ? returns(spot, least) : (Terms){0};
-    for (size_t i = 0; is_in_loop && i < all.count; i++)
+    for (size_t i = 0; (is_in_loop || is_in_case) && i < all.count; i++)
         all.items[i].weight /= 3;
-    if (is_in_loop || node_above(spot->unit, NODE_CASE))
-        add_weighed(spot, &all, write_plain(spot, FORM_BREAK), is_in_loop ? 0.4 : 1);
+    if (is_in_loop || is_in_case)
+        add_weighed(spot, &all, write_plain(spot, FORM_BREAK), is_in_case ? 1 : 0.4);
     if (is_in_loop)
         add_weighed(spot, &all, write_plain(spot, FORM_CONTINUE), 0.5);
     return all;
@@ -81,11 +112,12 @@ static void add_else(const Spot *spot) {
         (unit->role == ROLE_ALTERNATIVE && node_next(unit)))
         return;
     Terms all = new_statements(spot, spot->least / PRIOR_ELSE);
+    add_messages(spot, &all);
     Terms leaving = jumps(spot, spot->least / PRIOR_ELSE);
     for (size_t i = 0; i < all.count + leaving.count; i++) {
         Term action = i < all.count ? all.items[i] : leaving.items[i - all.count];
         action.grip = GRIP_ATOM;
-        if (spot_wants(spot, PRIOR_ELSE * action.weight))
+        if (spot_wants(spot, PRIOR_ELSE * action.weight) && is_one_line(action.text))
             offer_text(
                 spot, unit->span,
                 WRITE(spot, "$1$2", term_atom(unit->text), term_atom(WRITE_FORM(spot, FORM_ELSE, action).text)).text,
@@ -98,6 +130,7 @@ void mutate_by_inserting(const Spot *spot) {
     if (!place_is_open(spot, spot->unit))
         return;
     Terms all = new_statements(spot, spot->least / PRIOR_STATEMENT);
+    add_messages(spot, &all);
     for (size_t i = 0; i < all.count; i++)
         offer_beside(spot, all.items[i].text, PRIOR_STATEMENT * all.items[i].weight, "insert a statement");
     end_with_jump(spot);
@@ -139,7 +172,8 @@ void mutate_by_guarding(const Spot *spot) {
     Terms actions = jumps(spot, least);
     Terms others = new_statements(spot, least);
     for (size_t i = 0; i < others.count; i++)
-        add_weighed(spot, &actions, others.items[i].text, others.items[i].weight / 2);
+        if (is_one_line(others.items[i].text))
+            add_weighed(spot, &actions, others.items[i].text, others.items[i].weight / 4);
     for (const Term *test = tests.items; test < tests.items + tests.count; test++) {
         for (const Term *action = actions.items; action < actions.items + actions.count; action++) {
             double prior = base * test->weight * action->weight;

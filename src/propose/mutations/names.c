@@ -6,7 +6,7 @@
 static const double PRIOR_VARIABLE = 0.25;
 static const double PRIOR_TARGET = 0.1;
 static const double PRIOR_MEMBER = 0.2;
-static const double PRIOR_EXPRESSION = 0.04;
+static const double PRIOR_EXPRESSION = 0.025;
 static const double PRIOR_WHOLE_VALUE = 0.1; /* all that is assigned or returned */
 
 static const double PRIOR_MISSPELT = 0.6;
@@ -19,7 +19,7 @@ static void rename_all(const Spot *spot, const Node *name, Str text, double prio
         if (is_variable(spot->nodes.items[i]) && str_equal(spot->nodes.items[i]->text, name->text))
             LIST_PUSH(spot->arena, &edits, (Edit){spot->nodes.items[i]->span, text});
     if (edits.count > 1)
-        offer_together(spot, &edits, prior, "use another variable throughout");
+        offer_edits(spot, edits.items, edits.count, prior, "use another variable throughout");
 }
 
 static void change_variable(const Spot *spot, const Node *name) {

@@ -1,7 +1,9 @@
 /* The wrong operator, operands the wrong way round, and one operand too many or too few. */
 #include "propose/mutations/families.h"
 
-static const double PRIOR_NEAREST_KIN = 0.25; /* and each later one has a third of that before it */
+/* Of an operator's nearest kin; each later one has a third of that before it. */
+static const double prior_by_class[] = {
+    [SIGN_ARITHMETIC] = 0.1, [SIGN_BITS] = 0.12, [SIGN_ORDER] = 0.25, [SIGN_RELATION] = 0.08, [SIGN_LOGIC] = 0.25};
 static const double PRIOR_SAME_CLASS = 0.02;
 static const double PRIOR_UPDATE = 0.12;
 static const double PRIOR_SWAPPED = 0.05;
@@ -13,7 +15,7 @@ static const double PRIOR_ASSIGNMENT_AS_TEST = 0.5;
 
 /* `suffix` makes an assignment of it. */
 static void replace_sign(const Spot *spot, const Node *token, const Sign *sign, const char *suffix) {
-    double prior = PRIOR_NEAREST_KIN;
+    double prior = prior_by_class[sign->class] * (sign->class == SIGN_ORDER && sign->commutes ? 0.4 : 1);
     for (Str rest = str_from(sign->kin); rest.len; prior /= 3) {
         Str kin = str_cut(&rest, ',');
         offer_everywhere(spot, token, str_from(str_format(spot->arena, "%.*s%s", STR_ARGS(kin), suffix)), prior,

@@ -2,6 +2,7 @@
 #include "propose/mutations/families.h"
 
 static const double PRIOR_REGROUPED = 0.1;
+static const double PRIOR_TREACHEROUS = 0.4;
 static const double PRIOR_UNGROUPED = 0.05;
 static const double PRIOR_MACRO = 0.4;
 
@@ -32,11 +33,32 @@ static void find_bounds(const Spot *spot, const Node *node, Bounds *bounds) {
             find_bounds(spot, child, bounds);
 }
 
+static bool joins(const Spot *spot, const Node *node, SignClass class) {
+    return is_chain(node) && sign_of(spot, node) && sign_of(spot, node)->class == class;
+}
+
+/* Mixtures whose precedence few remember, and that careful code spells out with parentheses. */
+static bool is_treacherous(const Spot *spot, const Node *node) {
+    for (const Node *part = node_first(node); part; part = node_next(part)) {
+        if (!is_link(part))
+            continue;
+        bool differs = sign_of(spot, part) != sign_of(spot, node);
+        bool mixes_logic = joins(spot, node, SIGN_LOGIC) && joins(spot, part, SIGN_LOGIC) && differs;
+        bool mixes_bits = joins(spot, node, SIGN_BITS) && is_chain(part) && differs;
+        bool adds_remainder = joins(spot, node, SIGN_ARITHMETIC) && has_operator(part, "%") && differs;
+        bool assigns_test = node->kind == NODE_ASSIGN && part->kind == NODE_COMPARE;
+        if (mixes_logic || mixes_bits || adds_remainder || assigns_test || is_treacherous(spot, part))
+            return true;
+    }
+    return false;
+}
+
 static void regroup(const Spot *spot, const Node *whole) {
     enum { FEW_OPERANDS = 4, MOST_OPERANDS = 10 };
     Bounds bounds = {0};
     find_bounds(spot, whole, &bounds);
-    double prior = PRIOR_REGROUPED * FEW_OPERANDS / (double)MAX(bounds.ends.count, FEW_OPERANDS);
+    double prior = (is_treacherous(spot, whole) ? PRIOR_TREACHEROUS : PRIOR_REGROUPED) * FEW_OPERANDS /
+                   (double)MAX(bounds.ends.count, FEW_OPERANDS);
     for (size_t i = 0; i < bounds.starts.count && bounds.ends.count <= MOST_OPERANDS; i++) {
         for (size_t j = 0; j < bounds.ends.count; j++) {
             Span span = {bounds.starts.items[i], bounds.ends.items[j]};

@@ -85,7 +85,7 @@ static void add_term(Collector *collector, Term term) {
 typedef LIST(Term *) Variables;
 
 static void add_variable(Spot *spot, const Node *name, double weight, Variables *variables) {
-    if (!name)
+    if (!name || str_is(name->text, "_"))
         return;
     Term *term = ARENA_NEW(spot->arena, Term, 1);
     *term = (Term){name->text, GRIP_ATOM, type_defined(spot, name), weight, weight != WEIGHT_IMPORTED};
@@ -107,7 +107,8 @@ static void add_parameters(Spot *spot, const Node *list, Variables *variables) {
         add_variable(spot, declared_name(parameter), 1, variables);
 }
 
-/* A declaration reaches the rest of its block. Without declarations, a name belongs to the whole function. */
+/* A declaration reaches the rest of its block. Without declarations, a name belongs to the whole function,
+ * though that of a loop is seldom wanted outside it. */
 static void add_locals(Spot *spot, const Node *function, Variables *variables) {
     add_parameters(spot, declared_parameters(function), variables);
     const Node *loop = loop_around(spot->unit);
@@ -119,9 +120,11 @@ static void add_locals(Spot *spot, const Node *function, Variables *variables) {
             !(node->kind == NODE_DECLARATION && is_before && node_within(spot->unit, node->parent)))
             continue;
         Nodes names = unit_defines(spot->arena, node);
+        bool is_over = node->kind == NODE_EACH && !node_within(spot->unit, node);
         for (size_t i = 0; i < names.count; i++)
-            add_variable(spot, names.items[i], is_before || node_within(node, loop) ? 1 : WEIGHT_NOT_SET_YET,
-                         variables);
+            if (!is_over || find_mention(spot->unit, names.items[i]->text))
+                add_variable(spot, names.items[i], is_before || node_within(node, loop) ? 1 : WEIGHT_NOT_SET_YET,
+                             variables);
     }
 }
 

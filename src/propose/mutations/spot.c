@@ -2,9 +2,14 @@
 
 #include "propose/mutations/writing.h"
 
+#include <math.h>
+
 /* How likely a mistake is to have been made at each of its likes too, beside being made once. */
 static const double REPEATED_IN_UNIT = 0.5;
 static const double REPEATED_IN_FUNCTION = 0.4;
+/* What a prior is multiplied by, at most, for making a line like the project's others. */
+static const double GAIN_OF_A_HABIT = 4;
+static const double SET_FOR_MANY_USES = 0.8;
 
 bool spot_wants(const Spot *spot, double prior) {
     return prior >= spot->least && prior < spot->most;
@@ -23,6 +28,19 @@ static int by_place(const void *left, const void *right) {
     const Span *a = &((const Edit *)left)->span;
     const Span *b = &((const Edit *)right)->span;
     return a->start != b->start ? ORDER(a->start, b->start) : ORDER(a->end, b->end);
+}
+
+/* A change to a value that is used many times has many effects, of which the tests check few. */
+static double plausibility(const Spot *spot, const Edit *edit) {
+    double habit = pow(GAIN_OF_A_HABIT, habits_gain(spot->arena, &spot->pantry->habits, spot->source, edit));
+    const Node *setting = node_at(spot->source->root, edit->span);
+    while (setting && !unit_is(setting) && setting->kind != NODE_INITIALISED && setting->kind != NODE_ASSIGN)
+        setting = setting->parent;
+    const Node *name = setting && !unit_is(setting) ? node_first(setting) : NULL;
+    double uses = 0;
+    for (const Node *node = node_end(spot->unit); name && spot->function && node < node_end(spot->function); node++)
+        uses += str_equal(node->text, name->text);
+    return uses > 1 ? habit * SET_FOR_MANY_USES : habit;
 }
 
 static void offer(const Spot *spot, const Edit *edits, size_t count, Candidate candidate) {
@@ -45,6 +63,7 @@ static void offer(const Spot *spot, const Edit *edits, size_t count, Candidate c
     *part = (FilePatch){spot->source->name, spot->source->text, {own, kept, kept}};
     candidate.patch = (Patch){part, 1, 1};
     candidate.family = spot->family;
+    candidate.prior *= plausibility(spot, &own[0]);
     candidate.promise = candidate.prior * spot->urgent_weight;
     candidate.prior *= spot->prior_weight;
     LIST_PUSH(keep, spot->out, candidate);
@@ -72,13 +91,14 @@ static bool is_like(const Node *node, const Node *token) {
            str_equal(node->text, token->text);
 }
 
+/* They are one idea, so they are not cut down to those that the tests happen to notice. */
 static void offer_likes(const Spot *spot, const Nodes *nodes, const Node *token, Str text, double prior) {
     Edits edits = {0};
     for (size_t i = 0; i < nodes->count; i++)
         if (is_like(nodes->items[i], token))
             LIST_PUSH(spot->arena, &edits, (Edit){nodes->items[i]->span, text});
     if (edits.count > 1)
-        offer_together(spot, &edits, prior, "make the same change in several places");
+        offer_edits(spot, edits.items, edits.count, prior, "make the same change in several places");
 }
 
 void offer_everywhere(const Spot *spot, const Node *token, Str text, double prior, const char *summary) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "parts/parts.h"
+#include "propose/mutations/habits.h"
 #include "source/globals.h"
 #include "source/nodes.h"
 #include "source/units.h"
@@ -29,8 +30,9 @@ typedef struct {
     Arena *arena;
     const Task *task;
     Map sightings; /* see types.c */
+    Habits habits;
     Ingredients ingredients;
-    Map stocked; /* the files that they came from */
+    Map stocked; /* the files that both came from */
 } Pantry;
 
 typedef struct {

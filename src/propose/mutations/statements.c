@@ -4,7 +4,7 @@
 
 enum { FURTHEST_MOVE = 4 };
 
-static const double PRIOR_DELETED = 0.02;
+static const double PRIOR_DELETED = 0.012;
 static const double PRIOR_REORDERED = 0.05; /* by one place; and less for each further */
 static const double PRIOR_OUTDENTED = 0.06;
 static const double PRIOR_INDENTED = 0.03;

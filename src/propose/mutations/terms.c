@@ -63,11 +63,35 @@ static bool is_taken(const Filling *filling, size_t hole, Str text) {
     return false;
 }
 
+static Terms member_names(const Spot *spot, Type owner, double least) {
+    Members members = type_members(spot, owner);
+    Terms names = {0};
+    for (size_t i = 0; i < members.count && 1 / (double)members.count >= least; i++)
+        LIST_PUSH(spot->arena, &names, (Term){.text = members.items[i].name, .weight = 1 / (double)members.count});
+    return names;
+}
+
+static Terms function_names(const Spot *spot, double least) {
+    Terms names = {0};
+    for (const Global *global = spot->globals->all.items; global < spot->globals->all.items + spot->globals->all.count;
+         global++)
+        if (global->name->parent->kind == NODE_FUNCTION && map_find(&spot->variables, global->name->text))
+            LIST_PUSH(spot->arena, &names, term_atom(global->name->text));
+    LIST_PUSH(spot->arena, &names, term_atom(str_from(spot->spelling->length_function)));
+    for (size_t i = 0; i < names.count; i++)
+        names.items[i].weight = 1 / (double)names.count;
+    return names.items[0].weight >= least ? names : (Terms){0};
+}
+
 /* Only the last hole of a statement or of a rewrite takes more than a simple term. */
 static Terms choices_for(const Filling *filling, size_t hole, double least) {
     const Pattern *pattern = filling->pattern;
     char letter = pattern->holes[hole];
     Type first = filling->holes[0].type;
+    if (letter == 'f')
+        return function_names(filling->spot, least);
+    if (letter == 'm')
+        return member_names(filling->spot, type_item(first), least);
     if (pattern->gives || pattern->holes[hole + 1] || !strchr("=[i", letter))
         return fitting(filling->spot, letter, first, least);
     return terms_like(filling->spot,
@@ -80,7 +104,8 @@ static Terms choices_for(const Filling *filling, size_t hole, double least) {
 static void fill_from(Filling *filling, size_t hole, double weight) {
     if (!filling->pattern->holes[hole]) {
         Term term = write_pattern(filling->spot, filling->pattern->to, filling->holes);
-        term.type = type_given(filling);
+        term.type =
+            strcmp(filling->pattern->to, "$1") == 0 && !filling->pattern->gives ? term.type : type_given(filling);
         term.weight = weight;
         term.is_assignable = false;
         LIST_PUSH(filling->spot->arena, &filling->out, term);

@@ -119,6 +119,37 @@ static void follow_mismatch(const Spot *spot, const Node *string, const Mismatch
     offer_edits(spot, edits.items, edits.count, PRIOR_AS_EXPECTED, "word a text as the test expects");
 }
 
+/* The last statement of the function that only passes a plain string to a call; its string, or NULL. */
+static const Node *last_message(const Spot *spot) {
+    const Node *found = NULL;
+    for (const Node *node = spot->function; node && node < node_end(spot->function); node++)
+        if (node->kind == NODE_STRING && node->parent->kind == NODE_ARGUMENTS && count_children(node->parent) == 1 &&
+            node->parent->parent->parent->kind == NODE_STATEMENT)
+            found = node;
+    return found;
+}
+
+StrList missing_messages(const Spot *spot) {
+    const Evidence *evidence = spot->pantry->task->evidence;
+    const Node *string = evidence->mismatches.count ? last_message(spot) : NULL;
+    StrList messages = {0};
+    for (size_t i = 0; string && i < evidence->mismatches.count; i++) {
+        const Mismatch *mismatch = &evidence->mismatches.items[i];
+        Edit gap = edit_between(mismatch->actual, mismatch->expected);
+        Str words = str_trim(gap.text);
+        if (gap.span.start < gap.span.end || !str_contains(words, str_from(" ")) || has_digit(words) ||
+            words.len > 2 * MOST_CHANGED_BYTES)
+            continue;
+        const Node *statement = unit_of(string);
+        Span content = content_of(string);
+        bool ends_lines = !spelling_lists(spot->idioms->line_printers, call_name(string->parent->parent));
+        Edit wording = {{content.start - statement->span.start, content.end - statement->span.start},
+                        escaped(spot, ends_lines ? gap.text : words, string->text.data[string->text.len - 1])};
+        LIST_PUSH(spot->arena, &messages, edits_apply(spot->arena, statement->text, &(Edits){&wording, 1, 1}));
+    }
+    return messages;
+}
+
 /* Each occurrence of each pair's first, on its own and all at once. */
 static void apply_slips(const Spot *spot, Span content, const char *const *pairs, double prior, const char *summary) {
     for (; pairs[0]; pairs += 2) {
