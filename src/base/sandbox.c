@@ -25,7 +25,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { WATCH_MS = 100, TRIAL_MS = 10000, MOST_CAPABILITIES = 64 };
+enum { WATCH_MS = 100, TRIAL_MS = 10000, MOST_CAPABILITIES = 64, CROWD = 64 };
 enum { LINE_FD = SANDBOX_CHANNEL_FD + 1, INTERRUPT_FD, FIRST_SPARE_FD };
 static const rlim_t MOST_FILE_BYTES = (rlim_t)2 << 30;
 
@@ -148,9 +148,9 @@ static void watch(const Sandbox *sandbox, int proc, int heartbeat) {
     };
     while (TEMP_FAILURE_RETRY(poll(watched, COUNT(watched), WATCH_MS)) == 0) {
         FamilySize size = family_measure(proc);
-        bool is_crowded = size.processes > SANDBOX_MOST_PROCESSES;
-        if (is_crowded || size.resident_bytes > sandbox->memory_bytes) {
-            report(&(Ending){.kind = is_crowded ? ENDED_BY_PROCESSES : ENDED_BY_MEMORY});
+        if (size.processes > SANDBOX_MOST_PROCESSES || size.resident_bytes > sandbox->memory_bytes) {
+            /* Forks share their pages, and each counts them, so a crowd meets the limit on memory first. */
+            report(&(Ending){.kind = size.processes > CROWD ? ENDED_BY_PROCESSES : ENDED_BY_MEMORY});
             return;
         }
     }

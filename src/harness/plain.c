@@ -58,12 +58,22 @@ bool plain_test(Arena *arena, const Lane *lane, const Execution *execution, Test
     return true;
 }
 
+/* Many test programs say nothing of a test that passes. */
+static bool names_only_failures(const Reports *reports) {
+    for (size_t i = 0; i < reports->count; i++)
+        if (!test_fails(reports->items[i].status))
+            return false;
+    return true;
+}
+
 TestResult plain_result(const TestRun *run, const Reports *surveyed, size_t position) {
     TestStatus ending = ending_status(&run->executed.ending);
     if (position == surveyed->count)
         return (TestResult){ending, results_progress(&run->reports, run->executed.output)};
     Str name = surveyed->items[position].name;
     TestStatus status = results_status_of(&run->reports, name, results_namesakes(surveyed, position));
+    if (status == TEST_CRASHED && ending < TEST_CRASHED && names_only_failures(surveyed))
+        status = TEST_PASSED;
     return (TestResult){.status = status == TEST_CRASHED && ending > TEST_CRASHED ? ending : status};
 }
 

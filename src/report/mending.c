@@ -14,7 +14,7 @@ static const char *brief(Arena *arena, const char *text) {
 
 static void report_test(Buf *page, const Test *test) {
     const char *how = test_status_phrase(test->result.status);
-    if (test->detail && test->detail[0])
+    if (test->detail && test->detail[0] && test->result.status <= TEST_CRASHED)
         page_line(page, "  %s %s: %s", brief(page->arena, test->name), how, brief(page->arena, test->detail));
     else
         page_line(page, "  %s %s", brief(page->arena, test->name), how);

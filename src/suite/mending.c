@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/interrupt.h"
 #include "base/path.h"
+#include "repair/fuse.h"
 #include "source/units.h"
 #include "suite/confirm.h"
 #include "suite/examine.h"
@@ -86,6 +87,14 @@ static bool needs_trials(const Locators *locators) {
     return false;
 }
 
+/* Mutants have to be made somewhere, so locators that go only by them borrow the others' suspects. */
+static Locators guides_for(const Run *run, const Locators *chosen) {
+    for (size_t i = 0; i < chosen->count; i++)
+        if (!chosen->items[i]->needs_trials)
+            return *chosen;
+    return run->settings->parts->locators;
+}
+
 static bool search(Run *run, Error *err) {
     const MendingSettings *settings = run->settings;
     Suite *suite = &run->suite;
@@ -97,8 +106,9 @@ static bool search(Run *run, Error *err) {
                  .given = settings->given,
                  .corpus = corpus_files(run),
                  .notes = &run->out->notes};
+    Locators chosen = parts_locators(run->arena, settings->parts, &settings->locators);
     Search search = {.task = &task,
-                     .locators = parts_locators(run->arena, settings->parts, &settings->locators),
+                     .locators = guides_for(run, &chosen),
                      .generators = parts_generators(run->arena, settings->parts, &settings->generators),
                      .judge = suite_judge(suite),
                      .taker = {run, offer, watch},
@@ -111,7 +121,10 @@ static bool search(Run *run, Error *err) {
         search.generators.count = 0;
     else
         tell(run, "trying patches", NULL);
-    return repair_search(run->arena, &search, &run->findings, err) || interrupt_is_pending();
+    bool ok = repair_search(run->arena, &search, &run->findings, err) || interrupt_is_pending();
+    if (search.locators.count != chosen.count)
+        run->findings.suspects = fuse_locators(run->arena, &task, &chosen, &run->findings.trials);
+    return ok;
 }
 
 static bool explain_nothing_fails(const Run *run, Error *err) {

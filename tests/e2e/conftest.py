@@ -1,4 +1,5 @@
 import difflib
+import json
 import os
 import re
 import shutil
@@ -27,6 +28,7 @@ def find_interpreters():
 
 
 INTERPRETERS = find_interpreters()
+PYTEST = ["--", sys.executable, "-m", "pytest", "-q"]
 
 
 @pytest.fixture(params=INTERPRETERS, ids=lambda minor: f"3.{minor}")
@@ -53,6 +55,10 @@ class Project:
         named = {name.replace("__", "/") + ".py": text for name, text in others.items()}
         for name, text in {**({"job.py": source} if source else {}), **named}.items():
             self.files[name] = textwrap.dedent(text).lstrip("\n")
+        self.lay()
+
+    def write_files(self, files):
+        self.files.update({name: textwrap.dedent(text).lstrip("\n") for name, text in files.items()})
         self.lay()
 
     def lay(self, fixed=False):
@@ -105,6 +111,27 @@ class Project:
         assert got.stderr.endswith(wanted.stderr)
         assert re.search(because, got.stderr[: -len(wanted.stderr)]), got.stderr
         return got
+
+    def fix(self, *arguments, **options):
+        """What `darn fix` reports as JSON, with its exit status and its stderr."""
+        done = self.darn("fix", "--json", *arguments, **options)
+        assert done.returncode in (0, 1), done.stderr
+        return {**json.loads(done.stdout), "exit": done.returncode, "stderr": done.stderr}
+
+    def assert_repaired(self, *arguments, **options):
+        """The repair is the fix that the source has inside it."""
+        report = self.fix("--apply", *arguments, **options)
+        assert report["status"] == "repaired", report["stderr"]
+        assert {name: (self.root / name).read_text() for name in self.files} == {
+            name: EDIT.sub(r"\2", text) for name, text in self.files.items()
+        }, report["stderr"]
+        return report
+
+    def assert_refused(self, *arguments, because):
+        done = self.darn("fix", *arguments)
+        assert (done.returncode, done.stdout) == (2, ""), done.stderr
+        assert re.search(because, done.stderr), done.stderr
+        return done
 
     def assert_unseen(self, *command, **options):
         wanted = self.plain(*command, **options)

@@ -68,7 +68,7 @@ class JobRunner:
         for test, seconds in zip(job.tests, job.seconds):
             if test not in self._usual:
                 self._usual[test] = self._try_out(test, seconds)
-        return all(self._usual[test] for test in job.tests) and self._swapper.plan(job.patch) is not None
+        return all(self._usual[test] for test in job.tests) and self._swapper.plan(job.patch, job.is_rough) is not None
 
     def _try_out(self, test: int, seconds: float) -> Result | None:
         """A test may share a fork if it gives the same twice in one, and take its shortcut if that does too."""
@@ -99,7 +99,7 @@ class JobRunner:
         return answers[: len(jobs)]
 
     def _run_alone(self, job: Job) -> list[Result] | str:
-        if self._swapper.plan(job.patch) is not None:
+        if self._swapper.plan(job.patch, job.is_rough) is not None:
             return self._run_in_turn([job])[0]
         if any(map(self._swapper.is_loaded, job.patch)):
             return INEXACT
@@ -134,7 +134,7 @@ class JobRunner:
                 continue
             with contextlib.ExitStack() as stack:
                 try:
-                    stack.enter_context(self._swapper.swapped(self._swapper.plan(job.patch) or {}))
+                    stack.enter_context(self._swapper.swapped(self._swapper.plan(job.patch, job.is_rough) or {}))
                 except (SyntaxError, ValueError):
                     yield REFUSED
                 except Inexact:

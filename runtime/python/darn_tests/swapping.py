@@ -67,23 +67,24 @@ class Swapper:
     def is_loaded(self, file: str) -> bool:
         return file in self._modules or not file.endswith(".py")
 
-    def plan(self, patch: Patch) -> Plan | None:
-        """None unless each edit is within a piece that can be swapped."""
+    def plan(self, patch: Patch, is_rough: bool = False) -> Plan | None:
+        """None unless each edit is within a piece that can be swapped. A rough plan ignores what a function did
+        while the tests were loaded."""
         plan: Plan = {}
         for file, edits in patch.items():
             pieces = outline.pieces(file) if file in self._modules else []
             for edit in edits:
                 piece = next((piece for piece in pieces if piece.body <= edit[0] and edit[1] <= piece.end), None)
-                if not piece or not self._can_swap(file, piece):
+                if not piece or not self._can_swap(file, piece, is_rough):
                     return None
                 plan.setdefault((file, piece), []).append(edit)
         return plan
 
-    def _can_swap(self, file: str, piece: Piece) -> bool:
+    def _can_swap(self, file: str, piece: Piece, is_rough: bool) -> bool:
         if piece.classes is None:
             return piece.name not in self.read_at_import and piece.name in self._modules[file][0]
         key = file, piece.line, piece.name
-        return key in self.functions and key not in self.ran_at_import
+        return key in self.functions and (is_rough or key not in self.ran_at_import)
 
     @contextlib.contextmanager
     def swapped(self, plan: Plan) -> Iterator[None]:

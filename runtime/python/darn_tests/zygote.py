@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import contextlib
+import gc
 import json
 import os
 import sys
@@ -108,6 +109,7 @@ class Zygote:
         self._positions: list[int] = []
         self._knows_imports = False
         sys.dont_write_bytecode = False  # they go into the scratch copy, and spare later sessions the work
+        gc.freeze()  # or each session would copy the heap as it ends
         self._warm = None if request["cases"] else Session(seconds=self._hang_seconds if request["is_script"] else 0)
 
     def survey(self, _request: dict[str, Any]) -> dict[str, Any]:

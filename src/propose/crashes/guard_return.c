@@ -2,7 +2,7 @@
 #include "propose/crashes/families.h"
 #include "propose/crashes/results.h"
 
-static const double PRIOR_RETURN = 0.8;
+static const double PRIOR_RETURN = 0.58;
 static const double PRIOR_NOTHING_TO_DO = 0.6;
 static const double PRIOR_SKIP_ITEM = 0.35;
 static const double PRIOR_END_LOOP = 0.4;

@@ -1,12 +1,14 @@
 /* A statement that should not be there, or that is in the wrong place. */
 #include "propose/mutations/families.h"
 #include "propose/mutations/placing.h"
+#include "source/layout.h"
+#include "source/lines.h"
 
 enum { FURTHEST_MOVE = 4 };
 
 static const double PRIOR_DELETED = 0.012;
 static const double PRIOR_REORDERED = 0.05; /* by one place; and less for each further */
-static const double PRIOR_OUTDENTED = 0.06;
+static const double PRIOR_OUTDENTED = 0.12;
 static const double PRIOR_INDENTED = 0.03;
 static const double PRIOR_UNGUARDED = 0.01;
 
@@ -17,12 +19,29 @@ void mutate_by_deleting(const Spot *spot) {
         offer_edits(spot, &edit, 1, is_compound ? PRIOR_DELETED / 4 : PRIOR_DELETED, "delete a statement");
 }
 
+/* The last statement of a block that only indentation marks stays on its line. */
+static void outdent(const Spot *spot, const Node *target, Str statement, double prior) {
+    Str text = spot->source->text;
+    const Node *unit = spot->unit;
+    Span span = {line_start(text, unit->span.start), unit->span.end};
+    Term indent = term_atom(line_indent(text, target->span.start));
+    if (previous_sibling(unit) && layout_owns_line(text, unit) && !spot->spelling->forms[FORM_BLOCK].pattern)
+        offer_text(spot, span, WRITE(spot, "$1$2", indent, term_atom(statement)).text, prior,
+                   "move a statement out of its block");
+}
+
 static void move(const Spot *spot, const Node *target, bool goes_after, double prior) {
     Edit edits[2];
+    if (is_jump(spot->unit) && (!goes_after || node_next(target))) /* what follows would never run */
+        return;
     if (!target || !unit_is(target) || !spot_wants(spot, prior) || !place_removal(spot, spot->unit, &edits[0]))
         return;
     Str text = place_copy(spot, spot->source, spot->unit, target);
-    if (goes_after ? place_after(spot, target, text, &edits[1]) : place_before(spot, target, text, &edits[1]))
+    if (!(goes_after ? place_after(spot, target, text, &edits[1]) : place_before(spot, target, text, &edits[1])))
+        return;
+    if (goes_after && target->span.end == spot->unit->span.end)
+        outdent(spot, target, text, prior);
+    else
         offer_edits(spot, edits, COUNT(edits), prior, "move a statement");
 }
 
@@ -65,7 +84,7 @@ void mutate_by_moving(const Spot *spot) {
     move(spot, compound_around(unit), true, later ? PRIOR_OUTDENTED / 4 : PRIOR_OUTDENTED);
     move(spot, compound_around(unit), false, earlier ? PRIOR_OUTDENTED / 4 : PRIOR_OUTDENTED);
     for (int distance = 1; distance <= FURTHEST_MOVE; distance++) {
-        move(spot, is_jump(unit) ? NULL : earlier, false, PRIOR_REORDERED / (distance * distance));
+        move(spot, earlier, false, PRIOR_REORDERED / (distance * distance));
         move(spot, later, true, PRIOR_REORDERED / (distance * distance));
         if (distance <= 2) {
             move_inside(spot, earlier, true);
