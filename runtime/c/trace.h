@@ -4,4 +4,4 @@
 #include "shared.h"
 
 /* Logs this program's start, and takes over stdout and stderr. */
-void trace_begin(DarnState *state, const char *post, char **arguments);
+void trace_begin(DarnState *shared, const char *post, char **arguments);

@@ -107,7 +107,7 @@ static bool rank_by(Formula *formula, Arena *arena, const Task *task, Suspects *
         for (size_t i = 0; i < units.count; i++)
             suspect(&ranking, source, units.items[i], score, reason);
     }
-    for (size_t i = 0; i < out->count; i++)
+    for (size_t i = 0; i < ranking.units.count; i++)
         pass_on(&ranking, i);
     return true;
 }

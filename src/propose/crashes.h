@@ -1,4 +1,5 @@
-/* crashes.h: the templates for an exception, which go by its kind and by the values that raised it. */
+/* crashes.h: the templates for an exception, which go by its kind and by the values that raised it.
+ * docs/crash-templates.md lists them. */
 #pragma once
 
 #include "parts/parts.h"

@@ -1,4 +1,4 @@
-/* templates.h: proposes the small changes that usually fix a kind of crash. docs/templates.md lists them. */
+/* templates.h: proposes the small changes that usually fix a crash, a failing test or a syntax error. */
 #pragma once
 
 #include "parts/parts.h"

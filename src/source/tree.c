@@ -79,7 +79,7 @@ static Str readable(Arena *arena, Str source) {
         return source;
     Buf letters = {.arena = arena};
     for (size_t i = 0; i < source.len; i++)
-        buf_add_char(&letters, (unsigned char)source.data[i] > SCHAR_MAX ? 'x' : source.data[i]);
+        buf_add_char(&letters, (char)((unsigned char)source.data[i] > SCHAR_MAX ? 'x' : source.data[i]));
     return buf_str(&letters);
 }
 

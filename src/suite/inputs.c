@@ -37,6 +37,8 @@ static bool read_integer(Arena *arena, Str word, long *out) {
 
 static Str any_word(Maker *maker, Str text) {
     Spans words = words_in(maker->arena, text);
+    if (words.count == 0)
+        return text;
     Span word = words.items[random_below(&maker->random, words.count)];
     return str_slice(text, word.start, word.end);
 }
@@ -68,6 +70,8 @@ static Str other_word(Maker *maker, Str text, Str old) {
 
 static Str changed(Maker *maker, Str text) {
     Spans words = words_in(maker->arena, text);
+    if (words.count == 0)
+        return text;
     size_t index = random_below(&maker->random, words.count);
     Edit edit = {.span = words.items[index]};
     Str old = str_slice(text, edit.span.start, edit.span.end);

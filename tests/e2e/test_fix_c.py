@@ -23,7 +23,8 @@ FAULTS = {
         {"2": "9 25", "5": "36 4"},
     ),
     "a conversion": (
-        'int main(void) {\n    int a, b;\n    scanf("%d %d", &a, &b);\n    printf("%.2f\\n", (double)«(a / b)→a / b»);\n}\n',
+        'int main(void) {\n    int a, b;\n    scanf("%d %d", &a, &b);\n'
+        '    printf("%.2f\\n", (double)«(a / b)→a / b»);\n}\n',
         {"1 2": "0.50", "6 3": "2.00", "7 4": "1.75"},
     ),
     "an endless loop": (

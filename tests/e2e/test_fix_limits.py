@@ -12,7 +12,15 @@ import pytest
 from conftest import DARN, PYTEST
 
 AREA = "def area(w, h):\n    return w «+→*» h\n"
-TESTS = "from shapes import area\n\ndef test_a():\n    assert area(2, 3) == 6\n\ndef test_b():\n    assert area(5, 1) == 5\n"
+TESTS = """\
+from shapes import area
+
+def test_a():
+    assert area(2, 3) == 6
+
+def test_b():
+    assert area(5, 1) == 5
+"""
 
 
 def write(project, more_tests="", source=AREA):

@@ -151,7 +151,7 @@ def _shown(value: Any, depth: int = _MOST_DEPTH) -> str:
         if isinstance(value, (set, frozenset)):
             return "{" + ", ".join(sorted(items)) + "}"
         return ("(%s)" if isinstance(value, tuple) else "[%s]") % ", ".join(items)
-    if type(value).__repr__ is object.__repr__ or callable(value):
+    if inspect.getattr_static(type(value), "__repr__") is vars(object)["__repr__"] or callable(value):
         fields = {} if callable(value) else getattr(value, "__dict__", {})
         return (
             f"{type(value).__name__}({', '.join(f'{name}={_shown(item, depth - 1)}' for name, item in fields.items())})"

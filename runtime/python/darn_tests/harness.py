@@ -69,7 +69,7 @@ def _similarity(left: Any, right: Any) -> float:
 def _closeness(outcome: Outcome) -> float:
     """A test that gets to a later line is nearer to passing, and so is one whose two sides are more alike."""
     steps = 0.0
-    for frame, line in traceback.walk_tb(outcome.error and outcome.error.__traceback__):
+    for frame, line in traceback.walk_tb(outcome.error.__traceback__ if outcome.error else None):
         if project.file_of(frame.f_code.co_filename):
             steps = max((line or 0) - frame.f_code.co_firstlineno, 0)
             break

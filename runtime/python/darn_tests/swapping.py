@@ -44,7 +44,8 @@ def _encoding_of(file: str) -> str:
 def _compile(source: str | ast.Module, file: str, flags: int = 0) -> CodeType:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return compile(source, project.path_of(file), "exec", flags, dont_inherit=True)
+        code: CodeType = compile(source, project.path_of(file), "exec", flags, dont_inherit=True)
+    return code
 
 
 class Swapper:

@@ -3,6 +3,7 @@
 #include "propose/crashes/results.h"
 
 static const double PRIOR_RETURN = 0.58;
+static const double PRIOR_NOTHING_GIVEN = 0.8; /* for a null argument, give back null or another argument */
 static const double PRIOR_NOTHING_TO_DO = 0.6;
 static const double PRIOR_SKIP_ITEM = 0.35;
 static const double PRIOR_END_LOOP = 0.4;
@@ -17,8 +18,11 @@ static void guard(const Site *site, const Hazard *hazard, double weight) {
     StandIns results = results_for(site, hazard);
     for (size_t i = 0; i < results.count; i++) {
         Code result = results.items[i].code;
+        bool passes_on = str_equal(result.text, code_empty(site, VALUE_NONE).text) ||
+                         find_mention(node_child(site->function, ROLE_PARAMETERS), result.text);
+        bool is_usual = passes_on && hazard->kind == HAZARD_NULL && site_parameter(site, hazard->subject);
         propose_guarding(site, hazard->unsafe, CODE(site, FORM_RETURN, result),
-                         PRIOR_RETURN * results.items[i].fit * weight,
+                         (is_usual ? PRIOR_NOTHING_GIVEN : PRIOR_RETURN) * results.items[i].fit * weight,
                          str_format(site->arena, "return %.*s for %s", STR_ARGS(result.text), hazard->what));
     }
     /* A function that gives nothing is there for its effects, which may be skipped only if there is nothing to do. */

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-static const double PRIOR_SAME_TYPE = 0.8; /* the names say that the conversion gives this very type */
+static const double PRIOR_SAME_TYPE = 0.58; /* the names say that the conversion gives this very type */
 static const double PRIOR_OTHER = 0.25;
 
 static bool mentions(const Site *site, const Node *node, const char *type) {

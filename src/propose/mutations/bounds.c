@@ -44,7 +44,7 @@ static void shift_all(const Spot *spot, const Node *list, const char *pattern) {
         if (is_variable(part) && (list->kind != NODE_INDEX || part->role == ROLE_INDEX))
             LIST_PUSH(spot->arena, &edits, (Edit){part->span, WRITE(spot, pattern, term_of(spot, part)).text});
     const Node *inner = list->kind == NODE_INDEX ? sole_index(node_first(list)) : NULL;
-    if (is_variable(inner))
+    if (inner && is_variable(inner))
         LIST_PUSH(spot->arena, &edits, (Edit){inner->span, WRITE(spot, pattern, term_of(spot, inner)).text});
     if (edits.count > 1)
         offer_together(spot, &edits, PRIOR_ELSEWHERE, "move each bound by one");

@@ -50,7 +50,7 @@ static void add_terms(const Spot *spot, const Node *test, const Terms *others) {
 static void extend_row(const Spot *spot, const Node *row) {
     const Node *last = without_parentheses(last_child(row));
     const Node *character = last->kind == NODE_COMPARE ? last_child(last) : NULL;
-    if (!node_is(character, NODE_CHAR) || !is_whole_test(row))
+    if (!character || character->kind != NODE_CHAR || !is_whole_test(row))
         return;
     static const char tried[] = "abcdefghijklmnopqrstuvwxyz _-.,";
     double prior = PRIOR_NEXT_OF_A_ROW / sizeof tried;

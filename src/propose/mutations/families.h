@@ -1,4 +1,4 @@
-/* families.h: the kinds of change that are tried at a suspect unit. docs/templates.md lists them. */
+/* families.h: the kinds of change that are tried at a suspect unit. docs/fix-templates.md lists them. */
 #pragma once
 
 #include "propose/mutations/terms.h"
