@@ -83,7 +83,15 @@ def test_a_test_that_misbehaves_is_named(project, body, status):
 
 
 def test_a_test_that_forks_without_end_is_named(project):
-    forks = "\ndef test_forks():\n    import os, time\n    while os.fork():\n        pass\n    time.sleep(60)\n"
+    # It stops far past darn's limit, so that a broken limit fails this test and spares the machine.
+    forks = """
+def test_forks():
+    import os, time
+    for _ in range(2000):
+        if not os.fork():
+            break
+    time.sleep(60)
+"""
     write(project, forks)
     done = project.darn("fix", "--budget=3s", "--timeout=5s", *PYTEST)
     assert done.returncode in (1, 2)
