@@ -22,7 +22,8 @@ typedef struct {
     Findings findings;
     Patch first_texts; /* of the files that earlier stages changed; only their names and `before` count */
     Strings earlier_summaries;
-    bool has_timed_out; /* in a confirmation */
+    bool has_timed_out;       /* in a confirmation */
+    const Trial *unconfirmed; /* the first that the user's own commands refused */
     Mending *out;
 } Run;
 
@@ -60,6 +61,8 @@ static bool offer(void *self, Arena *arena, Trial *trial, Error *err) {
         return interrupt_is_pending();
     }
     trial->refusal = confirmation.objection;
+    if (trial->refusal && !run->unconfirmed && !trial->candidate.vouched)
+        run->unconfirmed = trial;
     run->has_timed_out = run->has_timed_out || confirmation.has_timed_out;
     return true;
 }
@@ -257,6 +260,8 @@ static void note_findings(Run *run) {
         out->repair = proposal_of(run, findings->winner);
         out->partial = NULL;
         note_rival(run, findings->winner);
+    } else if (run->unconfirmed) {
+        out->partial = proposal_of(run, run->unconfirmed);
     } else if (findings->finalists.count && findings->finalists.items[0]->level < run->settings->confidence) {
         out->partial = proposal_of(run, findings->finalists.items[0]);
         out->is_unsure = true;
@@ -281,6 +286,7 @@ static void begin_next_stage(Run *run) {
     put_in_force(run->arena, &run->project.patched, &step->patch);
     LIST_PUSH(run->arena, &run->earlier_summaries, step->summary);
     run->suite.examined = (Trials){0};
+    run->unconfirmed = NULL;
 }
 
 static bool run_stages(Run *run, Error *err) {

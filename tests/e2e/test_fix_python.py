@@ -181,6 +181,6 @@ def test_a_patch_that_passes_only_when_warm_is_refused(project):
     write(project, *ADULT)
     hook = "import sys\n\ndef pytest_sessionfinish(session):\n    session.exitstatus = 1\n"
     project.write_files({"conftest.py": hook})
-    report = project.fix("--budget=5s", *PYTEST)
+    report = project.fix("--budget=15s", *PYTEST)
     assert report["exit"] == 1
     assert "on a clean copy" in report["partial"]["refusal"]

@@ -9,6 +9,22 @@ PROGRAMS = {
         for n in (4, 0, 2):
             print(next(ids), «8 // n→8 // (n or 1)», next(ids))
     """,
+    "locals() holds the variables of the call alone": """
+        def show(n):
+            print("showing")
+            share = «6 // n→6 // (n or 1)»
+            print(sorted(locals()), eval("share + n"))
+        show(0)
+        print("share" in globals())
+    """,
+    "what exec put in locals() is still there": """
+        def show(n):
+            names = locals()
+            exec("extra = 3")
+            print(«6 // n→6 // (n or 1)»)
+            print(locals().get("extra"), names is locals())
+        show(0)
+    """,
     "comprehensions with effects in earlier items": """
         def loud(x):
             print("item", x)

@@ -41,7 +41,9 @@ class State:
         self.slots = {name: slot for name, slot in paused.slots(depth).items() if name not in forgotten}
         self.stack = paused.stack(depth)
         self.globals = paused.frame.f_globals
-        self.namespace = None if code.co_flags & 1 else native.namespace_of(paused.frame)
+        # Before 3.13 a function's frame keeps the dict that locals() gave, and with none would be given the globals.
+        namespace = native.namespace_of(paused.frame)
+        self.namespace = {} if namespace is None else namespace
         left = [saved for level, saved in paused.saved_exceptions().items() if level >= depth]
         self.handled = left[0] if left else sys.exc_info()[1]
 

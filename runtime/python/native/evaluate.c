@@ -111,6 +111,8 @@ PyObject *evaluate_launch(PyObject *code, PyObject *globals, PyObject *locals, b
     PyObject *frame = PyFrame_New(PyThreadState_Get(), code, globals, locals);
     if (!frame)
         return NULL;
+    if (!FIELD(PyObject *, frame, layout->locals)) /* a function's new frame ignores them */
+        FIELD(PyObject *, frame, layout->locals) = new_reference(locals);
     *orders_of(frame) = PyTuple_New(0);
     /* The trampoline, which is the caller now, is left out of the stack. */
     PyObject *trampoline = FIELD(PyObject *, frame, FRAME_BACK);

@@ -39,8 +39,6 @@ static PyObject *launch(PyObject *Py_UNUSED(module), PyObject *arguments) {
     int argument_count, as_generator;
     if (!PyArg_ParseTuple(arguments, "OOOOip", &code, &globals, &locals, &closure, &argument_count, &as_generator))
         return NULL;
-    if (locals == Py_None)
-        locals = NULL;
     if (layout->family == FAMILY_BLOCKS)
         return evaluate_launch(code, globals, locals, as_generator);
     tracer_settle();
