@@ -8,6 +8,7 @@ Run it with a Python that has pytest and fauxpy. PROJECT needs a failing test; P
 from __future__ import annotations
 
 import argparse
+import os
 import shutil
 import sys
 import tempfile
@@ -19,6 +20,7 @@ FAMILIES = {"spectrum": "sbfl", "mutation": "mbfl"}
 
 
 def main(project: Path, package: str, tests: str) -> None:
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     pytest = [sys.executable, "-m", "pytest", "-q", tests]
     for ours, theirs in FAMILIES.items():
         with tempfile.TemporaryDirectory() as scratch:

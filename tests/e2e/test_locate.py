@@ -70,6 +70,31 @@ def test_a_spectrum_tries_no_patch_and_reaches_constants(project):
     assert "RATE" in [place["element"] for place in report["locations"]]
 
 
+def test_a_shared_fixture_counts_for_the_passing_tests_too(project):
+    tests = """
+        import pytest
+        import rates
+
+        @pytest.fixture(scope="module")
+        def table():
+            return rates.load()
+
+        @pytest.mark.parametrize("key", "aaaa")
+        def test_known(table, key):
+            assert key in table
+
+        @pytest.mark.parametrize("value", [0, 2, 3, 4])
+        def test_double(table, value):
+            assert rates.double(value) == 2 * value
+    """
+    source = "def load():\n    return {'a': 1}\n\ndef double(x):\n    return x * x\n"
+    project.write_files({"rates.py": source, "test_rates.py": tests})
+    done = project.darn("locate", "--json", "--locators=spectrum", *PYTEST)
+    reasons = {place["line"]: place["reason"] for place in json.loads(done.stdout)["locations"]}
+    assert next(iter(reasons)) == 5
+    assert reasons[2] == "run by 2 of 2 failing tests and 6 of 6 passing"
+
+
 def test_the_stack(project):
     assert [place["line"] for place in locate(project, "--locators=stack", tests="last")["locations"]] == [15]
 

@@ -50,9 +50,11 @@ class Surveyor:
         traces = {test: self._trace(test, first) for test in _worth_tracing(first)}
         places = places_of(set().union(*(trace["lines"] for trace in traces.values())))
         second, covered = self._run_all(lambda done: _second_limit(first[len(done)]), places) if places else (first, {})
-        for test, trace in traces.items():
+        for test, trace in sorted(traces.items()):
             own = set(places_of(trace["lines"]))
-            covered[test] = "".join("01"[place in own] for place in places)
+            alone = "".join("01"[place in own] for place in places)
+            _share_set_up(covered, test, alone)
+            covered[test] = alone
         tests = [
             {
                 **result._asdict(),
@@ -126,6 +128,19 @@ def _worth_tracing(results: list[Result]) -> list[int]:
     quick = [test for test in ending if results[test].ms < _SLOW_MS]
     chosen = quick or sorted(ending, key=lambda test: results[test].ms)[:1]
     return [*chosen, *(test for test in failing if results[test].is_stuck)][:_MOST_TRACED]
+
+
+def _share_set_up(covered: dict[int, str], test: int, alone: str) -> None:
+    """What a test runs only when alone, such as a shared fixture, an earlier test ran for it. The tests between them
+    get it too, or it would seem to belong to the failing tests, which alone are traced."""
+    for place, (ran_alone, ran_in_turn) in enumerate(zip(alone, covered.get(test, ""))):
+        if ran_alone == "0" or ran_in_turn == "1":
+            continue
+        earlier = [other for other in range(test) if covered.get(other)]
+        runners = [other for other in earlier if covered[other][place] == "1"]
+        for other in earlier:
+            if runners and other > runners[-1]:
+                covered[other] = covered[other][:place] + "1" + covered[other][place + 1 :]
 
 
 def _second_limit(first: Result) -> float:
