@@ -184,3 +184,15 @@ def test_a_patch_that_passes_only_when_warm_is_refused(project):
     report = project.fix("--budget=15s", *PYTEST)
     assert report["exit"] == 1
     assert "on a clean copy" in report["partial"]["refusal"]
+
+
+def test_a_patch_that_spoils_the_process_does_not_hide_the_repair(project):
+    source = """
+        STATE = {"rate": 3}
+
+        def charge(units, spare):
+            STATE["rate"] = STATE["rate"] * 1
+            return STATE["rate"] * «spare→units»
+    """
+    write(project, source, ["charge(2, 9) == 6", "charge(5, 1) == 15", "charge(7, 4) == 21"])
+    project.assert_repaired(*PYTEST)

@@ -16,6 +16,7 @@ from .swapping import Inexact, Swapper
 REFUSED, INEXACT = "refused", "inexact"
 _SLACK_SECONDS = 0.5
 _MOST_SPOILT_GROUPS = 3
+_JOBS_IN_A_RETRIED_GROUP = 10
 
 
 class Job(NamedTuple):
@@ -87,6 +88,18 @@ class JobRunner:
         return first[0]
 
     def _run_together(self, jobs: list[Job]) -> list[list[Result] | str]:
+        """Few patches spoil their group, so it is tried again in parts before any job gets a fork of its own."""
+        answers = self._run_unless_spoilt(jobs)
+        if answers is not None:
+            return answers
+        self._spoilt_groups += 1
+        answers = []
+        for first in range(0, len(jobs), _JOBS_IN_A_RETRIED_GROUP):
+            part = jobs[first : first + _JOBS_IN_A_RETRIED_GROUP]
+            answers += self._run_unless_spoilt(part) or [self._run_alone(job) for job in part]
+        return answers
+
+    def _run_unless_spoilt(self, jobs: list[Job]) -> list[list[Result] | str] | None:
         """A wrong patch may spoil the process for those after it. The unpatched code, run last, shows that."""
         limits_by_test = {test: seconds for job in jobs for test, seconds in zip(job.tests, job.seconds)}
         checks = [Job({}, [test], [seconds], 1, True) for test, seconds in limits_by_test.items()]
@@ -94,8 +107,7 @@ class JobRunner:
         for check, answer in zip(checks, answers[len(jobs) :]):
             usual = self._usual[check.tests[0]]
             if isinstance(answer, str) or not usual or not answer[0].is_like(usual):
-                self._spoilt_groups += 1
-                return [self._run_alone(job) for job in jobs]
+                return None
         return answers[: len(jobs)]
 
     def _run_alone(self, job: Job) -> list[Result] | str:

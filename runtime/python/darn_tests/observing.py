@@ -158,14 +158,14 @@ class ImportWatch:
 
     def __init__(self) -> None:
         self._codes: set[CodeType] = set()
-        sys.setprofile(self._note)
+        sys.settrace(self._note)  # it sees only calls, since it asks for no more
 
-    def _note(self, frame: FrameType, event: str, _argument: object) -> None:
-        if event == "call" and project.file_of(frame.f_code.co_filename):
+    def _note(self, frame: FrameType, _event: str, _argument: object) -> None:
+        if project.file_of(frame.f_code.co_filename):
             self._codes.add(frame.f_code)
 
     def findings(self) -> dict[str, Any]:
-        sys.setprofile(None)
+        sys.settrace(None)
         reads = ("LOAD_NAME", "LOAD_GLOBAL", "LOAD_ATTR", "LOAD_METHOD")
         return {
             "ran": {(project.file_of(code.co_filename), code.co_firstlineno, code.co_name) for code in self._codes},
