@@ -3,6 +3,7 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import textwrap
@@ -12,6 +13,12 @@ import pytest
 
 DARN = os.environ.get("DARN", str(Path(__file__).parents[2] / "build" / "darn"))
 EDIT = re.compile(r"«(.*?)→(.*?)»", re.S)
+
+
+def pytest_configure():
+    """A shell starts a background job with SIGINT ignored, and the programs under test would inherit that."""
+    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def find_interpreters():
