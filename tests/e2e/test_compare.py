@@ -2,8 +2,11 @@
 
 import re
 import sys
+import zlib
 
 import pytest
+
+NEEDLE = "needle in a haystack"
 
 # For each: the definitions, the calls (of which one crashes), and what the counterexample must look like.
 WRONG = {
@@ -35,6 +38,12 @@ WRONG = {
         "def f(p):\n    return «6 // p.n if p.on else 0→6 // (p.n or 1)»",
         "P(1), P(0)",
         r"gave 0",
+    ),
+    "a dataclass": (
+        "import dataclasses\n@dataclasses.dataclass(frozen=True)\nclass P:\n    n: int\n    on: bool = True\n"
+        "def f(p):\n    return «6 // p.n if p.on else 0→6 // (p.n or 1)»",
+        "P(1), P(0)",
+        r"on=False",
     ),
     "a named tuple": (
         "import collections\nP = collections.namedtuple('P', 'n on')\n"
@@ -147,17 +156,51 @@ def test_the_body_of_a_scripts_loop_is_compared_too(project, python):
     project.assert_declined(python, "job.py", because=r"changes what a working input gives: .*n=-")
 
 
-def test_an_earlier_item_is_a_seed(project, python):
+@pytest.mark.parametrize("items", [["a", NEEDLE, "b", ""], ["a", "", "b", NEEDLE]], ids=["earlier", "upcoming"])
+def test_another_item_is_a_seed(project, python, items):
+    checksum = zlib.crc32(NEEDLE.encode()) % 10**6
     project.write(
-        """
+        f"""
         import zlib
         def f(text):
-            return «text[0]→text[:1] if zlib.crc32(text.encode()) % 10**6 != 870_034 else 'x'»
-        for text in ["a", "needle in a haystack", "b", ""]:
+            return «text[0]→text[:1] if zlib.crc32(text.encode()) % 10**6 != {checksum} else 'x'»
+        for text in {items}:
             print(f(text))
-        """.replace("870_034", str(__import__("zlib").crc32(b"needle in a haystack") % 10**6))
+        """
     )
-    project.assert_declined(python, "job.py", because="needle in a haystack")
+    project.assert_declined(python, "job.py", because=NEEDLE)
+
+
+def test_a_disagreement_is_shrunk(project):
+    project.write(
+        "def f(xs):\n    return «min(xs)→max(xs, default=0)»\nfor xs in (list(range(40)), []):\n    print(f(xs))\n"
+    )
+    project.assert_declined(sys.executable, "job.py", because=r"f\(xs=\[-?\d+, -?\d+\]\)")
+
+
+def write_later_use(project, use):
+    project.write(
+        f"""
+        from stock import price
+        for row in ({{"price": 2}}, {{}}):
+            amount = price(row)
+            print({use})
+        """,
+        stock='def price(row):\n    return «row["price"]→row.get("price")»\n',
+    )
+
+
+@pytest.mark.parametrize(("use", "is_taken"), [("amount", True), ("{2: 'two'}[amount]", False)])
+def test_a_generated_patch_must_survive_the_rehearsal(project, python, use, is_taken):
+    write_later_use(project, use)
+    got = project.darn("run", "--confidence=any", "--exclude=job.py", "--", python, "job.py")
+    assert ("darn: healed" in got.stderr) == is_taken, got.stderr
+    assert ("failed again when it ran ahead" in got.stderr) != is_taken, got.stderr
+
+
+def test_a_failed_rehearsal_of_the_users_own_patch_is_reported(project):
+    write_later_use(project, "amount + 1")
+    assert "running ahead failed" in project.with_fix(sys.executable, "job.py").stderr
 
 
 def test_arrays(project):
@@ -197,7 +240,15 @@ def test_a_result_that_differs_by_itself_is_no_counterexample(project, name):
     project.assert_healed(sys.executable, "job.py")
 
 
-def test_a_right_patch_is_compared_on_many_inputs(project, python):
+def inputs_compared(project, python, *flags):
     project.write("def f(n):\n    return «6 // n→6 // (n or 1)»\nfor n in (1, 0, 2):\n    print(f(n))\n")
-    said = project.assert_healed(python, "job.py").stderr
-    assert int(re.search(r"([\d,]+) working inputs", said).group(1).replace(",", "")) > 100
+    said = project.assert_healed(python, "job.py", flags=flags).stderr
+    return int(re.search(r"([\d,]+) working inputs", said).group(1).replace(",", ""))
+
+
+def test_a_right_patch_is_compared_on_many_inputs(project, python):
+    assert inputs_compared(project, python) > 100
+
+
+def test_fuzz_asks_for_more(project):
+    assert inputs_compared(project, sys.executable, "--fuzz=5s") > 2 * inputs_compared(project, sys.executable)

@@ -133,6 +133,20 @@ PROGRAMS = {
             return at
         print(skip(" a"), skip("  "))
     """,
+    "a closure, which still shares its variable": """
+        def make():
+            total = 0
+            def add(n):
+                nonlocal total
+                total += 1
+                print("adding", n)
+                total += «6 // n→6 // (n or 1)»
+            return add, lambda: total
+        add, read = make()
+        for n in (2, 0, 3):
+            add(n)
+            print(read())
+    """,
     "a class body": """
         print("before")
         class Limits:

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from conftest import DARN
 
 WORK = """
     def work(n):
@@ -96,6 +97,37 @@ def test_a_store_that_cannot_be_made_does_not_stop_the_heal(project):
     project.write(SCRIPT)
     got = project.assert_healed(sys.executable, "job.py", flags=["--store=/proc/darn"])
     assert "could not be kept" in got.stderr
+
+
+def test_a_read_only_project_is_healed_and_left_alone(project):
+    project.write(SCRIPT)
+    wanted = project.plain(sys.executable, "job.py", fixed=True)
+    source = project.root / "job.py"
+    before = source.read_text()
+    source.chmod(0o444)
+    project.root.chmod(0o555)
+    # Root writes anywhere, until it gives up the right to.
+    darn = ["setpriv", "--bounding-set=-dac_override", DARN] if os.geteuid() == 0 else [DARN]
+    run = [*darn, "run", "--generators=none", f"--candidate={project.diff()}"]
+    got = project.run(*run, "--", sys.executable, "job.py")
+    assert (got.returncode, got.stdout) == (0, wanted.stdout), got.stderr
+    assert "could not be kept" in got.stderr
+
+    store = f"--store={project.folder / 'store'}"
+    assert project.run(*run, store, "--", sys.executable, "job.py").returncode == 0
+    applied = project.run(*darn, "apply", store)
+    assert applied.returncode != 0
+    assert "Permission denied" in applied.stderr
+    assert (os.listdir(project.root), source.read_text()) == (["job.py"], before)
+
+
+def test_a_diff_that_does_not_apply_is_refused_before_the_program_starts(project):
+    project.write(SCRIPT.replace("6 // n→", "7 // n→"))
+    stale = project.diff()
+    project.write(SCRIPT)
+    got = project.darn("run", f"--candidate={stale}", "--", sys.executable, "job.py")
+    assert (got.returncode, got.stdout) == (125, ""), got.stderr
+    assert "does not apply: job.py: hunk 1" in got.stderr
 
 
 def test_a_full_disk_does_not_stop_the_heal(project):
