@@ -36,3 +36,7 @@ target_include_directories(tree_sitter_python PRIVATE "${package}/src")
 fetch_npm_package(tree-sitter-c 0.24.1 8e9ecd7687665d2fa1b3c07fbd1f4380b7d285850d6954629e2156e1b757451e package)
 add_library(tree_sitter_c STATIC "${package}/src/parser.c")
 target_include_directories(tree_sitter_c PRIVATE "${package}/src")
+
+fetch_npm_package(tree-sitter-java 0.23.5 6b6c1b62605f9d8bb80efd2ebe5951a87b182faafa3eeb67c460a667818551b6 package)
+add_library(tree_sitter_java STATIC "${package}/src/parser.c")
+target_include_directories(tree_sitter_java PRIVATE "${package}/src")

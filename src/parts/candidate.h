@@ -8,6 +8,7 @@ typedef struct {
     const char *generator; /* filled in by the loop */
     const char *family;    /* the kind of change; patches of different families are independent witnesses */
     const char *summary;   /* what it does, for a person */
+    const char *mistake;   /* what kind of thing was wrong, in words that do not give the fix away; may be NULL */
     const char *idea;      /* equal for patches that give one answer from different places; may be NULL */
     double prior;          /* the chance, from 0 to 1, that it is the real fix if it passes */
     double promise;        /* how soon to try it, on the scale of `prior`, where that is sooner than its prior says */

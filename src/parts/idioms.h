@@ -50,4 +50,6 @@ typedef struct {
 
     /* For a language that declares its types; otherwise NULL. The first that a type's name contains gives its kind. */
     const NamedKind *type_words;
+    /* For a language of clauses and goals, which has other families than those of statements; otherwise NULL. */
+    const struct ClauseIdioms *clauses;
 } Idioms;

@@ -17,10 +17,23 @@ typedef struct {
     const char *selftest;    /* a program under `runtimes` that prints what works */
 } LiveSupport;
 
+/* What must be installed to repair a language. */
+typedef struct {
+    const char *const *version_command; /* the first number that it prints is the version */
+    const char *least_version;
+    const char *name, *package; /* the second is Debian's */
+} Toolchain;
+
 typedef struct {
     const char *name;
+    Toolchain tools;
     const char *const *extensions; /* with their dots, then NULL */
     const Grammar *grammar;
+    /* For a grammar that depends on the project, in place of that one; or NULL. It must start nothing until it reads.
+     */
+    const Grammar *(*open_grammar)(Arena *arena, const TestPlan *plan);
+    /* What a unit is part of, where that is not a dotted path; or NULL. */
+    const char *(*element)(Arena *arena, const Node *unit);
     const Spelling *spelling;
     const Idioms *idioms;
     const Runner *runner;

@@ -65,13 +65,15 @@ typedef struct {
     LIST(Test) tests;
     LIST(Place) places; /* at least the lines that failing tests ran; none if that is not known */
     Map place_indexes;
-    Evidence evidence; /* but for its sources and its spectrum */
-    bool is_broken;    /* the code cannot be built or loaded, so the tests are not known yet */
-    size_t tests_seen; /* by another runner, where this one cannot tell them apart */
-    bool has_no_tests; /* the command is known to have found none */
-    bool needs_order;  /* a test's result depends on those before it */
-    const char *unfit; /* why this runner cannot serve, or NULL */
-    Str output;        /* the end of what was printed, for when something is amiss */
+    Evidence evidence;            /* but for its sources and its spectrum */
+    bool is_broken;               /* the code cannot be built or loaded, so the tests are not known yet */
+    size_t tests_seen;            /* by another runner, where this one cannot tell them apart */
+    bool has_no_tests;            /* the command is known to have found none */
+    bool needs_order;             /* a test's result depends on those before it */
+    const char *unfit;            /* why this runner cannot serve, or NULL */
+    const char *trouble, *remedy; /* why no runner can, and what the user could do; either may be NULL */
+    Strings notes;                /* for the user */
+    Str output;                   /* the end of what was printed, for when something is amiss */
 } Survey;
 
 /* Patches are known by their positions among those last loaded, counted from 1. */
@@ -150,6 +152,9 @@ struct Runner {
      * output, taken off it, in words that do not depend on line numbers. */
     Strings (*strict_environment)(Arena *arena, const TestPlan *plan);
     const char *(*next_complaint)(Arena *arena, Str *output);
+    /* How many tests the output of the user's command says were run to their end; -1 if it would not say. A test that
+     * ends the process with 0 shows only by this. */
+    long (*count_tests)(const TestPlan *plan, Str output);
 };
 
 /* The position of a line among the survey's places, where it is added if need be. */

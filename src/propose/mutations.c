@@ -16,24 +16,25 @@ static const struct {
     const char *name;
     void (*mutate)(const Spot *spot);
     MutationRange range;
+    const char *mistake;
 } families[] = {
-    {"operator", mutate_operators, MUTATE_IN_ALL_WAYS},
-    {"precedence", mutate_precedence, MUTATE_IN_ALL_WAYS},
-    {"off-by-one", mutate_bounds, MUTATE_IN_ALL_WAYS},
-    {"literal", mutate_literals, MUTATE_IN_ALL_WAYS},
-    {"text", mutate_texts, MUTATE_IN_ALL_WAYS},
-    {"name", mutate_names, MUTATE_IN_ALL_WAYS},
-    {"expression", mutate_expressions, MUTATE_IN_ALL_WAYS},
-    {"call", mutate_calls, MUTATE_IN_ALL_WAYS},
-    {"condition", mutate_conditions, MUTATE_IN_ALL_WAYS},
-    {"declaration", mutate_declarations, MUTATE_IN_ALL_WAYS},
-    {"idiom", mutate_by_idiom, MUTATE_IN_ALL_WAYS},
-    {"flow", mutate_flow, MUTATE_IN_ALL_WAYS},
-    {"guard", mutate_by_guarding, MUTATE_IN_ALL_WAYS},
-    {"insert", mutate_by_inserting, MUTATE_IN_ALL_WAYS},
-    {"move", mutate_by_moving, MUTATE_IN_ALL_WAYS},
-    {"delete", mutate_by_deleting, MUTATE_WHOLE_STATEMENTS},
-    {"borrow", mutate_by_borrowing, MUTATE_WHOLE_STATEMENTS},
+    {"operator", mutate_operators, MUTATE_IN_ALL_WAYS, "an operator is wrong, or what it works on"},
+    {"precedence", mutate_precedence, MUTATE_IN_ALL_WAYS, "the operations are not grouped as they should be"},
+    {"off-by-one", mutate_bounds, MUTATE_IN_ALL_WAYS, "a value is off by one"},
+    {"literal", mutate_literals, MUTATE_IN_ALL_WAYS, "a constant is wrong"},
+    {"text", mutate_texts, MUTATE_IN_ALL_WAYS, "a text is wrong"},
+    {"name", mutate_names, MUTATE_IN_ALL_WAYS, "the wrong variable or member is used"},
+    {"expression", mutate_expressions, MUTATE_IN_ALL_WAYS, "a value is not the right one"},
+    {"call", mutate_calls, MUTATE_IN_ALL_WAYS, "a call is wrong: what it calls, or what it passes"},
+    {"condition", mutate_conditions, MUTATE_IN_ALL_WAYS, "a condition does not ask the right thing"},
+    {"declaration", mutate_declarations, MUTATE_IN_ALL_WAYS, "a declaration is wrong: its type, or its first value"},
+    {"idiom", mutate_by_idiom, MUTATE_IN_ALL_WAYS, "an operation does not do what it seems to do"},
+    {"flow", mutate_flow, MUTATE_IN_ALL_WAYS, "the code branches, loops or leaves in the wrong way"},
+    {"guard", mutate_by_guarding, MUTATE_IN_ALL_WAYS, "a special case is not handled"},
+    {"insert", mutate_by_inserting, MUTATE_IN_ALL_WAYS, "a step is missing"},
+    {"move", mutate_by_moving, MUTATE_IN_ALL_WAYS, "a statement is in the wrong place"},
+    {"delete", mutate_by_deleting, MUTATE_WHOLE_STATEMENTS, "a statement should not be there"},
+    {"borrow", mutate_by_borrowing, MUTATE_WHOLE_STATEMENTS, "a step or a condition is missing or wrong"},
 };
 
 /* How far one unit has been worked. */
@@ -83,6 +84,7 @@ static void work_on(Mutator *mutator, Spot spot) {
         scope_survey(&spot);
         for (size_t i = 0; i < COUNT(families); i++) {
             spot.family = families[i].name;
+            spot.mistake = families[i].mistake;
             if (mutator->range == MUTATE_IN_ALL_WAYS || families[i].range == mutator->range)
                 families[i].mutate(&spot);
         }

@@ -188,7 +188,7 @@ static int likeliest_first(const void *left, const void *right) {
 static double parser_verdict(const Mender *mender, const Patch *patch, size_t errors_before) {
     Arena scratch = {0};
     size_t errors =
-        count_errors(tree_parse(&scratch, mender->task->language->grammar, patch_after(&scratch, patch->items)));
+        count_errors(tree_parse(&scratch, mender->task->shelf->grammar, patch_after(&scratch, patch->items)));
     arena_release(&scratch);
     return errors < errors_before || errors == 0 ? 1 : NO_BETTER;
 }
@@ -204,6 +204,7 @@ static void offer_attempts(Mender *mender, Arena *keep, Candidates *out) {
         FilePatch part = {.file = source->name, .before = source->text};
         LIST_PUSH(keep, &part.edits, (Edit){each->edit.span, str_copy(keep, each->edit.text)});
         Candidate candidate = {.family = "syntax", .summary = each->summary, .prior = each->prior};
+        candidate.mistake = "the code is not well formed: something is missing, stray or misspelt";
         LIST_PUSH(keep, &candidate.patch, part);
         candidate.prior *=
             i * source->text.len < MOST_PARSED_BYTES ? parser_verdict(mender, &candidate.patch, errors) : NO_BETTER;

@@ -7,8 +7,8 @@
 #include <fnmatch.h>
 #include <string.h>
 
-static const char *const test_globs[] = {"test",     "tests",    "test.*",    "tests.*",
-                                         "test_*.*", "*_test.*", "*_tests.*", "conftest.*"};
+static const char *const test_globs[] = {"test",     "tests",     "test.*",     "tests.*", "test_*.*",
+                                         "*_test.*", "*_tests.*", "conftest.*", "*.plt"};
 
 const char *project_find_root(Arena *arena, const char *folder) {
     for (const char *above = folder;; above = path_folder(arena, above)) {

@@ -84,6 +84,8 @@ static Str readable(Arena *arena, Str source) {
 }
 
 const Node *tree_parse(Arena *arena, const Grammar *grammar, Str source) {
+    if (grammar->read)
+        return grammar->read(grammar->self, arena, source);
     Str text = readable(arena, grammar->disguise ? grammar->disguise(arena, source) : source);
     TSParser *parser = ts_parser_new();
     ts_parser_set_language(parser, grammar->language());

@@ -145,6 +145,12 @@ typedef struct {
      * tells apart what tree-sitter gives one type. */
     Str (*disguise)(Arena *arena, Str source);
     NodeKind (*refine)(const Node *node);
+
+    /* For a language that has a reader of its own, in place of all the above. `close` may be NULL, and is harmless if
+     * it is called again. */
+    void *self;
+    const Node *(*read)(void *self, Arena *arena, Str source);
+    void (*close)(void *self);
 } Grammar;
 
 /* The root, which borrows `source`. It never fails: bad syntax becomes error nodes. */

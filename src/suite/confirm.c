@@ -55,6 +55,15 @@ static bool is_surveyed(const Survey *survey, Str name) {
     return false;
 }
 
+static void check_count(Rehearsal *run, Str output) {
+    const Suite *suite = run->suite;
+    const Runner *own = suite->language->runner;
+    long count = own->count_tests ? own->count_tests(&suite->settings.plan, output) : -1;
+    size_t expected = suite->runner == own ? suite_all_tests(suite, &run->arena).count : 1;
+    if (count >= 0 && (size_t)count < expected)
+        object(run, "the command", "ends before it has run all the tests", TEST_FAILED);
+}
+
 static bool run_command(Rehearsal *run) {
     const TestPlan *plan = &run->suite->settings.plan;
     Execution execution = {.argv = plan->command, .variables = run->variables, .limit_ms = plan->whole_ms};
@@ -71,6 +80,7 @@ static bool run_command(Rehearsal *run) {
     const Ending *ending = &done.executed.ending;
     if (ending_status(ending) != TEST_PASSED)
         object(run, "the command", ending_phrase(&run->arena, ending), ending_status(ending));
+    check_count(run, done.executed.output);
     return true;
 }
 

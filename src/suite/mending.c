@@ -145,6 +145,11 @@ static bool explain_nothing_fails(const Run *run, Error *err) {
 static bool check_survey(const Run *run, Error *err) {
     const Survey *survey = &run->suite.survey;
     const TestPlan *plan = &run->suite.settings.plan;
+    if (survey->trouble) {
+        run->out->output = survey->output;
+        error_record(err, 0, "%s", survey->trouble);
+        return error_hint(err, "%s", survey->remedy ? survey->remedy : "");
+    }
     if (survey->has_no_tests) {
         run->out->output = survey->output;
         return error_set(err, "no test was run: '%s' finds none", command_text(run->arena, plan->command));
@@ -186,8 +191,10 @@ static void note_locations(Run *run) {
         if (!source || suspect->score <= 0)
             continue;
         const Node *unit = unit_of(node_at(source->root, suspect->span));
+        const Language *language = run->suite.language;
+        const char *element = unit ? (language->element ? language->element : unit_element)(run->arena, unit) : "";
         Location location = {
-            source->name,    unit ? unit_element(run->arena, unit) : "",
+            source->name,    element,
             suspect->reason, suspect->line ? suspect->line : source_line_at(source, suspect->span.start),
             suspect->score,  source};
         void **slot =

@@ -44,7 +44,14 @@ bool station_restart(Suite *suite, Station *station, Error *err) {
     return suite->runner->open(&station->arena, &bench, &station->worker, err);
 }
 
+void suite_close_grammar(Suite *suite) {
+    const Grammar *grammar = suite->shelf.grammar;
+    if (grammar && grammar->close)
+        grammar->close(grammar->self);
+}
+
 void suite_close(Suite *suite) {
+    suite_close_grammar(suite);
     for (size_t i = 0; i < suite->stations.count; i++)
         station_close(suite, &suite->stations.items[i]);
     workspace_close(&suite->workspace);

@@ -77,7 +77,10 @@ static bool try_runner(Suite *suite, const Language *language, const Runner *run
     suite->language = language;
     suite->runner = runner;
     suite->settings.plan.sources = sources_in(suite, language);
+    suite_close_grammar(suite);
     suite->shelf = (Shelf){.arena = arena, .project = suite->settings.plan.project, .grammar = language->grammar};
+    if (language->open_grammar)
+        suite->shelf.grammar = language->open_grammar(arena, &suite->settings.plan);
     suite->survey = (Survey){0};
     suite->reaches = (Map){0};
     suite->shared = runner->begin(arena, &suite->settings.plan);
@@ -89,7 +92,7 @@ static bool try_runner(Suite *suite, const Language *language, const Runner *run
         if (!station_restart(suite, &suite->stations.items[i], err))
             return false;
     return runner->survey(suite->stations.items[0].worker, arena, &suite->survey, err) &&
-           (suite->survey.unfit || add_cases(suite, err));
+           (suite->survey.unfit || suite->survey.trouble || add_cases(suite, err));
 }
 
 static size_t count_failures(const Survey *survey, TestStatus least) {
@@ -102,7 +105,7 @@ static size_t count_failures(const Survey *survey, TestStatus least) {
 /* Where a warm runner sees no failure, or no code behind one, the plain command may know better. */
 static bool check_runner(Suite *suite, Error *err) {
     Survey *survey = &suite->survey;
-    if (survey->unfit || survey->has_no_tests || survey->evidence.diagnostics.count)
+    if (survey->unfit || survey->trouble || survey->has_no_tests || survey->evidence.diagnostics.count)
         return true;
     if (count_failures(survey, TEST_FAILED) == 0) {
         survey->unfit = "";
@@ -173,5 +176,9 @@ static bool choose_runner(Suite *suite, const Languages *languages, Error *err) 
 bool suite_survey(Suite *suite, const Languages *languages, Error *err) {
     while (suite->stations.count < suite->settings.jobs)
         LIST_PUSH(suite->arena, &suite->stations, (Station){0});
-    return choose_runner(suite, languages, err) && steady_sort_out(suite, err);
+    if (!choose_runner(suite, languages, err))
+        return false;
+    for (size_t i = 0; i < suite->survey.notes.count; i++)
+        suite_note(suite, "%s", suite->survey.notes.items[i]);
+    return suite->survey.trouble || steady_sort_out(suite, err);
 }

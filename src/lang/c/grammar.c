@@ -122,4 +122,9 @@ static NodeKind refine(const Node *node) {
     return sign ? by_operator(node, sign->text) : node->kind;
 }
 
-const Grammar c_grammar = {tree_sitter_c, kinds, roles, places, c_disguise_macros, refine};
+const Grammar c_grammar = {.language = tree_sitter_c,
+                           .kinds = kinds,
+                           .roles = roles,
+                           .places = places,
+                           .disguise = c_disguise_macros,
+                           .refine = refine};

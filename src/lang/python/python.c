@@ -2,6 +2,7 @@
 
 const Language lang_python = {
     .name = "python",
+    .tools = {(const char *const[]){"python3", "--version", NULL}, "3.8", "CPython", "python3"},
     .extensions = (const char *const[]){".py", NULL},
     .grammar = &python_grammar,
     .spelling = &python_spelling,

@@ -82,7 +82,7 @@ void borrowing_stock_corpus(Pantry *pantry) {
         if (!file_read(pantry->arena, task->corpus.items[i], &text, &ignored))
             continue;
         bytes += text.len;
-        borrowing_stock(pantry, source_parse(pantry->arena, task->language->grammar, task->corpus.items[i], text));
+        borrowing_stock(pantry, source_parse(pantry->arena, task->shelf->grammar, task->corpus.items[i], text));
     }
 }
 

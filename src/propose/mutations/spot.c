@@ -63,6 +63,7 @@ static void offer(const Spot *spot, const Edit *edits, size_t count, Candidate c
     *part = (FilePatch){spot->source->name, spot->source->text, {own, kept, kept}};
     candidate.patch = (Patch){part, 1, 1};
     candidate.family = spot->family;
+    candidate.mistake = spot->mistake;
     candidate.prior *= plausibility(spot, &own[0]);
     candidate.promise = candidate.prior * spot->urgent_weight;
     candidate.prior *= spot->prior_weight;

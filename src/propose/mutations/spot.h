@@ -49,10 +49,10 @@ typedef struct {
     Map variables;               /* from a name in scope to its Term */
     Terms simple;                /* the variables, their members, constants, and expressions of the same function */
 
-    const char *family;
-    double least, most;   /* the priors that are wanted in this round, before the place is weighed in */
-    double prior_weight;  /* of the place, by the first evidence */
-    double urgent_weight; /* and by all that is known now */
+    const char *family, *mistake; /* as in a Candidate */
+    double least, most;           /* the priors that are wanted in this round, before the place is weighed in */
+    double prior_weight;          /* of the place, by the first evidence */
+    double urgent_weight;         /* and by all that is known now */
     Candidates *out;
 } Spot;
 

@@ -11,3 +11,6 @@ bool reply_read_evidence(Arena *arena, const json_t *reply, Survey *survey, Inde
 /* `whole` names a test that stands for the whole command. */
 bool reply_read_survey(Arena *arena, const json_t *reply, const char *whole, Survey *out, Error *err);
 Probes reply_read_probes(Arena *arena, const json_t *reply, size_t variants);
+/* One job's list of results, as far as it got. */
+void reply_read_results(const json_t *results, const Job *job);
+Fed reply_read_fed(Arena *arena, const json_t *reply);

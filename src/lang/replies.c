@@ -1,4 +1,4 @@
-#include "lang/python/replies.h"
+#include "lang/replies.h"
 
 #include "base/text.h"
 #include "probe/message.h"
@@ -85,6 +85,11 @@ bool reply_read_survey(Arena *arena, const json_t *reply, const char *whole, Sur
     json_array_foreach(json_object_get(reply, "tests"), i, fields) {
         LIST_PUSH(arena, &out->tests, read_test(arena, fields, &places, whole));
     }
+    out->trouble = message_text(arena, reply, "trouble", NULL);
+    out->remedy = message_text(arena, reply, "remedy", NULL);
+    json_array_foreach(json_object_get(reply, "notes"), i, fields) {
+        LIST_PUSH(arena, &out->notes, text_at(arena, json_object_get(reply, "notes"), i));
+    }
     return true;
 }
 
@@ -105,4 +110,18 @@ Probes reply_read_probes(Arena *arena, const json_t *reply, size_t variants) {
         LIST_PUSH(arena, &probes, probe);
     }
     return probes;
+}
+
+void reply_read_results(const json_t *results, const Job *job) {
+    for (size_t i = 0; i < json_array_size(results) && i < job->tests.count; i++) {
+        const json_t *result = json_array_get(results, i);
+        job->results[i] =
+            (TestResult){reply_status(json_array_get(result, 0)), json_number_value(json_array_get(result, 1))};
+    }
+}
+
+Fed reply_read_fed(Arena *arena, const json_t *reply) {
+    return (Fed){.status = reply_status(json_object_get(reply, "status")),
+                 .detail = message_text(arena, reply, "detail", NULL),
+                 .output = message_bytes(arena, json_object_get(reply, "output"))};
 }
