@@ -15,7 +15,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MOST_COMPILED_COPIES = 100000 };
+enum { MOST_COMPILED_COPIES = 100000, MOST_KEPT_ENTRIES = 2000000 };
 
 static bool copy_project(const Lane *lane, Error *err) {
     const Sandbox *sandbox = &lane->sandbox;
@@ -61,6 +61,38 @@ bool lane_open(Arena *arena, Workspace *workspace, const char *compiled_copies, 
 void lane_close(const Lane *lane) {
     if (lane)
         folder_remove(lane->folder);
+}
+
+static bool always_enter(Arena *arena, const char *path) {
+    (void)arena, (void)path;
+    return true;
+}
+
+/* The target is made anew, so no link in it is followed. */
+static bool mirror(const char *from, const char *to, Error *err) {
+    Arena scratch = {0};
+    FolderEntries entries;
+    folder_remove(to);
+    bool ok = (mkdir(to, S_IRWXU) == 0 || error_errno(err, errno, "cannot make '%s'", to)) &&
+              folder_list(&scratch, from, always_enter, MOST_KEPT_ENTRIES, &entries, err);
+    for (size_t i = 0; ok && i < entries.count; i++)
+        ok = folder_copy_entry(&scratch, from, to, &entries.items[i], err);
+    arena_release(&scratch);
+    return ok;
+}
+
+bool lane_keep(Arena *arena, const Lane *lane, const char **kept, Error *err) {
+    *kept = str_format(arena, "%s-kept", lane->folder);
+    return mirror(lane->sandbox.copy, *kept, err) &&
+           mirror(lane->sandbox.temporary, str_format(arena, "%s-tmp", *kept), err);
+}
+
+bool lane_restore(const Lane *lane, const char *kept, Error *err) {
+    Arena scratch = {0};
+    bool ok = mirror(kept, lane->sandbox.copy, err) &&
+              mirror(str_format(&scratch, "%s-tmp", kept), lane->sandbox.temporary, err);
+    arena_release(&scratch);
+    return ok;
 }
 
 static bool never_enter(Arena *arena, const char *path) {

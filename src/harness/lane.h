@@ -17,6 +17,11 @@ struct Lane {
 bool lane_open(Arena *arena, Workspace *workspace, const char *compiled_copies, Lane **out, Error *err);
 void lane_close(const Lane *lane);
 
+/* Copies what a lane's commands have made of the project and of /tmp. Nothing may be running in a lane that is given
+ * it. */
+bool lane_keep(Arena *arena, const Lane *lane, const char **kept, Error *err);
+bool lane_restore(const Lane *lane, const char *kept, Error *err);
+
 bool lane_put(const Lane *lane, const char *file, Str text, Error *err);
 /* A regular file of the lane's, up to the limit on output; empty if there is none. */
 Str lane_read(Arena *arena, const char *path);

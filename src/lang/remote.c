@@ -154,6 +154,13 @@ json_t *remote_job(const Remote *remote, const Job *job, int64_t setup_ms) {
                      job->patience, "rough", job->is_rough);
 }
 
+const char *remote_keep(Arena *arena, const json_t *value) {
+    size_t size = json_dumpb(value, NULL, 0, JSON_COMPACT);
+    char *text = ARENA_NEW(arena, char, size + 1);
+    json_dumpb(value, text, size, JSON_COMPACT);
+    return text;
+}
+
 bool remote_load(Remote *remote, Arena *arena, json_t *fields, size_t count, Loading *out, Error *err) {
     json_t *reply = remote_ask(remote, "load", fields, CLOCK_NEVER, err);
     for (size_t i = 0; reply && i < count; i++) {
@@ -179,11 +186,14 @@ bool remote_run(Remote *remote, Job *jobs, size_t count, int64_t setup_ms, Error
     return reply != NULL;
 }
 
+json_t *remote_feeding(const Feeding *feeding) {
+    return json_pack("{s:I, s:o, s:I, s:f, s:b}", "variant", (json_int_t)feeding->variant, "input",
+                     message_from_bytes(feeding->input), "ms", (json_int_t)feeding->limit_ms, "patience",
+                     feeding->patience, "traced", feeding->survey != NULL);
+}
+
 bool remote_feed(Remote *remote, Arena *arena, const Feeding *feeding, Fed *out, Error *err) {
-    json_t *fields = json_pack("{s:I, s:o, s:I, s:f, s:b}", "variant", (json_int_t)feeding->variant, "input",
-                               message_from_bytes(feeding->input), "ms", (json_int_t)feeding->limit_ms, "patience",
-                               feeding->patience, "traced", feeding->survey != NULL);
-    json_t *reply = remote_ask(remote, "feed", fields, CLOCK_NEVER, err);
+    json_t *reply = remote_ask(remote, "feed", remote_feeding(feeding), CLOCK_NEVER, err);
     *out = reply_read_fed(arena, reply);
     bool ok = reply && (!feeding->survey || reply_read_evidence(arena, reply, feeding->survey, &out->covered, err));
     json_decref(reply);

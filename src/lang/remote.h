@@ -30,8 +30,12 @@ json_t *remote_text(const char *text);
 json_t *remote_indexes(const Indexes *indexes);
 json_t *remote_patches(const Patch *const *patches, size_t count);
 json_t *remote_test_names(const Survey *survey);
+json_t *remote_feeding(const Feeding *feeding);
 /* `setup_ms` is added to each test's limit. */
 json_t *remote_job(const Remote *remote, const Job *job, int64_t setup_ms);
+
+/* A part of a reply as JSON text, which any thread may read later. */
+const char *remote_keep(Arena *arena, const json_t *value);
 
 /* As a Runner's functions. The worker keeps the time, so none has a deadline. `remote_load` takes `fields`. */
 bool remote_load(Remote *remote, Arena *arena, json_t *fields, size_t count, Loading *out, Error *err);

@@ -23,7 +23,8 @@ static const Type *read_type(Arena *arena, const json_t *chain) {
     for (size_t i = json_array_size(chain); i-- > 0;) {
         const json_t *link = json_array_get(chain, i);
         Type *type = ARENA_NEW(arena, Type, 1);
-        *type = (Type){message_kind(json_array_get(link, 0)), str_from(text_at(arena, link, 1)), item};
+        *type = (Type){
+            .kind = message_kind(json_array_get(link, 0)), .name = str_from(text_at(arena, link, 1)), .item = item};
         item = type;
     }
     return item;
@@ -40,6 +41,10 @@ static void read_observations(Arena *arena, const json_t *reply, Evidence *evide
     json_array_foreach(json_object_get(reply, "mismatches"), i, row) {
         Mismatch mismatch = {str_from(text_at(arena, row, 0)), str_from(text_at(arena, row, 1))};
         LIST_PUSH(arena, &evidence->mismatches, mismatch);
+    }
+    json_array_foreach(json_object_get(reply, "expected_exceptions"), i, row) {
+        LIST_PUSH(arena, &evidence->expected_exceptions,
+                  text_at(arena, json_object_get(reply, "expected_exceptions"), i));
     }
     json_array_foreach(evidence->diagnostics.count ? NULL : json_object_get(reply, "diagnostics"), i, row) {
         Diagnostic said = {message_text(arena, row, "file", ""), message_text(arena, row, "message", ""),

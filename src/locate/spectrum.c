@@ -1,9 +1,11 @@
 #include "locate/spectrum.h"
 
+#include "base/path.h"
 #include "source/globals.h"
 #include "source/nodes.h"
 #include "source/units.h"
 
+#include <ctype.h>
 #include <math.h>
 
 /* Code that ran before a failing test may have left it bad state. */
@@ -55,15 +57,48 @@ static void suspect(Ranking *ranking, const SourceFile *source, const Node *unit
     }
 }
 
-/* The assignment of that name in the body of the class around a node. */
-static const Node *class_constant(Arena *arena, const Node *node, Str name) {
-    for (const Node *unit = node_first(node_child(node_above(node, NODE_CLASS), ROLE_BODY)); unit;
-         unit = node_next(unit)) {
-        Nodes names = unit->kind == NODE_STATEMENT ? unit_defines(arena, unit) : (Nodes){0};
-        if (names.count && str_equal(names.items[0]->text, name))
-            return unit;
+/* What sets a name in a class's body. Only a field that is declared can be named by itself. */
+static const Node *class_constant(Arena *arena, const Node *body, const Node *name) {
+    bool is_member = name->role == ROLE_NAME && name->parent->kind == NODE_MEMBER;
+    for (const Node *unit = node_first(body); unit; unit = node_next(unit)) {
+        bool may_be_meant =
+            unit->kind == NODE_DECLARATION ? is_member || is_variable(name) : unit->kind == NODE_STATEMENT && is_member;
+        Nodes names = may_be_meant ? unit_defines(arena, unit) : (Nodes){0};
+        for (size_t i = 0; i < names.count; i++)
+            if (str_equal(names.items[i]->text, name->text))
+                return unit;
+        const Node *inner = unit->kind == NODE_SECTION ? class_constant(arena, unit, name) : NULL;
+        if (inner)
+            return inner;
     }
     return NULL;
+}
+
+/* As in `Limits.MOST`, where a file is named after its class. */
+static const SourceFile *file_of_owner(Ranking *ranking, const Node *name) {
+    const Strings *sources = &ranking->task->evidence->sources;
+    const Node *owner =
+        name->role == ROLE_NAME && name->parent->role != ROLE_CALLEE ? node_child(name->parent, ROLE_VALUE) : NULL;
+    for (size_t i = 0; node_is(owner, NODE_NAME) && isupper((unsigned char)owner->text.data[0]) && i < sources->count;
+         i++) {
+        Str file = str_from(path_base(sources->items[i]));
+        if (str_equal(str_cut(&file, '.'), owner->text))
+            return shelf_get(ranking->task->shelf, sources->items[i]);
+    }
+    return NULL;
+}
+
+/* In the classes around the name, or in the one that it is a member of; `source` then becomes that one's file. */
+static const Node *field_meant(Ranking *ranking, const Node *name, const SourceFile **source) {
+    const SourceFile *other = file_of_owner(ranking, name);
+    if (other) {
+        *source = other;
+        return class_constant(ranking->arena, node_child(node_find(other->root, NODE_CLASS), ROLE_BODY), name);
+    }
+    const Node *field = NULL;
+    for (const Node *owner = node_above(name, NODE_CLASS); owner && !field; owner = node_above(owner, NODE_CLASS))
+        field = class_constant(ranking->arena, node_child(owner, ROLE_BODY), name);
+    return field;
 }
 
 static void pass_on(Ranking *ranking, size_t index) {
@@ -81,14 +116,14 @@ static void pass_on(Ranking *ranking, size_t index) {
         const Node *name = nodes.items[i];
         const Global *global = name->kind == NODE_NAME ? map_find(&globals->by_name, name->text) : NULL;
         const Node *own = global ? unit_of(global->name) : NULL;
-        if (!global && name->role == ROLE_NAME && name->parent->kind == NODE_MEMBER)
-            own = class_constant(ranking->arena, name, name->text);
+        const SourceFile *home = global ? global->source : source;
+        if (!global && name->kind == NODE_NAME)
+            own = field_meant(ranking, name, &home);
         if (!own || own == unit || own->kind == NODE_FUNCTION || own->kind == NODE_CLASS ||
             node_find(own, NODE_SIGNATURE))
             continue;
         double share = own->kind == NODE_TYPE_ALIAS ? INHERITED_BY_A_HEADER : INHERITED;
-        suspect(ranking, global ? global->source : source, own, user.score * share,
-                "code that failing tests ran uses it");
+        suspect(ranking, home, own, user.score * share, "code that failing tests ran uses it");
     }
 }
 

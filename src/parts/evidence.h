@@ -83,10 +83,15 @@ typedef struct {
 
 /* A zeroed Type is one that is not known. */
 typedef struct Type Type;
+typedef struct TypeFacts TypeFacts;
 struct Type {
     ValueKind kind;
     Str name;
     const Type *item; /* what it holds or points to, or NULL */
+    /* The rest is known only from a compiler: see facts.h. The last two are for the type of an expression. */
+    const TypeFacts *facts;
+    const TypeFacts *bound; /* the widest that its place takes */
+    bool is_class;          /* it names the type, and is no value of it */
 };
 
 /* What a name held as the tests ran: a variable of the function at a line, or else a member of the type `owner`. */
@@ -106,6 +111,7 @@ typedef struct {
     Spectrum spectrum;
     Diagnostics diagnostics;
     LIST(Mismatch) mismatches;
+    Strings expected_exceptions; /* the types that failing tests wanted thrown */
     LIST(Sighting) sightings;
 } Evidence;
 

@@ -23,6 +23,7 @@ typedef struct {
  *
  *     a  anything    i  an integer    s  a text        l  a list    c  any collection    p  what may be null
  *     t  a test      n  any number    q  a sequence    d  a dict    e  a set             h  a character
+ *     r  a tuple, or an array where that is not a list     o  a number with a fraction
  *     =  one like $1                  [  an item of $1              k  a key or an index of $1
  *     m  the name of a member of an item of $1     f  the name of a function
  *
@@ -38,11 +39,12 @@ typedef struct {
 
 typedef struct {
     const Sign *signs;
-    const Pattern *rewrites;    /* of one expression or statement into another */
-    const Pattern *expressions; /* what to build from the names in scope */
-    const Pattern *statements;  /* the same, for statements to insert */
-    const char *const *kin;     /* groups of functions or types that get confused, between commas */
-    const char *const *tokens;  /* those that get left out or put in by mistake, the likeliest first */
+    const Pattern *rewrites;        /* of one expression or statement into another */
+    const Pattern *family_rewrites; /* more of them, that it shares with its relatives; or NULL */
+    const Pattern *expressions;     /* what to build from the names in scope */
+    const Pattern *statements;      /* the same, for statements to insert */
+    const char *const *kin;         /* groups of functions or types that get confused, between commas */
+    const char *const *tokens;      /* those that get left out or put in by mistake, the likeliest first */
     const char *const *keywords;
     const char *const *text_slips; /* pairs: what a string has, and what it may have been meant to have */
     const char *const *regex_calls;
@@ -50,6 +52,9 @@ typedef struct {
 
     /* For a language that declares its types; otherwise NULL. The first that a type's name contains gives its kind. */
     const NamedKind *type_words;
+    /* For a language whose compiler tells its types; otherwise NULL. The methods of its library that repairs mostly
+     * call; those that change their object and give something too; and pairs of a class and its package. */
+    const char *const *usual_methods, *const *changing_methods, *const *packages;
     /* For a language of clauses and goals, which has other families than those of statements; otherwise NULL. */
     const struct ClauseIdioms *clauses;
 } Idioms;

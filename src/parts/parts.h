@@ -15,6 +15,7 @@ typedef struct {
     const Language *language;
     const Evidence *evidence;
     Shelf *shelf;
+    Typing typing;
     GivenDiffs given;
     Strings corpus; /* the paths of further sources of ingredients */
     Strings *notes; /* a part that has to pass something over says so here, for the user */

@@ -1,7 +1,7 @@
 /* runner.h: a way to run a project's tests on patches. Each core has a worker of its own, in a lane of its own. */
 #pragma once
 
-#include "parts/evidence.h"
+#include "parts/facts.h"
 #include "source/patch.h"
 #include "source/shelf.h"
 
@@ -148,6 +148,8 @@ struct Runner {
 
     /* The rest may be NULL. This one tries the loaded patches on inputs like those of some tests. */
     bool (*explore)(void *worker, Arena *arena, const Indexes *tests, size_t loaded, Probes *out, Error *err);
+    /* What the language's compiler knows of a source's types; or NULL, and then perhaps why not, for the user. */
+    bool (*describe)(void *worker, Arena *arena, const char *file, const Facts **out, const char **why_not, Error *err);
     /* Variables under which a clean build and run complain of undefined behaviour; and one such complaint from their
      * output, taken off it, in words that do not depend on line numbers. */
     Strings (*strict_environment)(Arena *arena, const TestPlan *plan);

@@ -101,6 +101,7 @@ typedef enum {
     FORM_STATEMENT, /* $1, on its own */
     FORM_ELSE,      /* a new line, then else: $1 */
     FORM_BLOCK,     /* $1, as one statement; only where a body need not be a block */
+    FORM_THROW,     /* raise $1(); only where tests say what they expect */
     FORM_COUNT
 } FormName;
 

@@ -127,6 +127,7 @@ void mutator_propose(Mutator *mutator, const Round *round, Candidates *out) {
                                 .idioms = task->language->idioms,
                                 .source = source,
                                 .globals = globals_of(task->shelf, source, &task->evidence->sources),
+                                .facts = task->typing.of ? task->typing.of(task->typing.self, source->name) : NULL,
                                 .unit = unit,
                                 .least = least,
                                 .most = progress->least,

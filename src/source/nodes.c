@@ -72,7 +72,7 @@ const Node *sole_index(const Node *node) {
 }
 
 bool is_literal(const Node *node) {
-    return node && !node_find(node, NODE_NAME) && !node_find(node, NODE_YIELD);
+    return node && !node_find(node, NODE_NAME) && !node_find(node, NODE_TYPE) && !node_find(node, NODE_YIELD);
 }
 
 bool is_target(const Node *node) {

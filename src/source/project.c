@@ -9,6 +9,9 @@
 
 static const char *const test_globs[] = {"test",     "tests",     "test.*",     "tests.*", "test_*.*",
                                          "*_test.*", "*_tests.*", "conftest.*", "*.plt"};
+/* Maven's layout says outright what is not a test. */
+static const char *const java_test_globs[] = {"*Test.java",      "*Tests.java", "*TestCase.java",
+                                              "Test[A-Z]*.java", "*_TEST.java", "*[a-z]IT.java"};
 
 const char *project_find_root(Arena *arena, const char *folder) {
     for (const char *above = folder;; above = path_folder(arena, above)) {
@@ -41,6 +44,9 @@ static bool glob_matches(Arena *arena, const char *glob, const char *file) {
 }
 
 static bool is_test(Arena *arena, const char *file) {
+    for (size_t i = 0; i < COUNT(java_test_globs) && !strstr(file, "src/main/"); i++)
+        if (fnmatch(java_test_globs[i], path_base(file), 0) == 0)
+            return true;
     for (Str rest = str_from(file); rest.len;) {
         const char *part = str_copy(arena, str_cut(&rest, '/')).data;
         for (size_t i = 0; i < COUNT(test_globs); i++)

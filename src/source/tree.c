@@ -31,12 +31,24 @@ static Role role_of(const Grammar *grammar, const char *field) {
     return ROLE_NONE;
 }
 
+static bool is_listed(const char *const *types, TSNode node) {
+    for (; types && *types; types++)
+        if (strcmp(*types, ts_node_type(node)) == 0)
+            return true;
+    return false;
+}
+
 /* Adds the cursor's node, unless it is punctuation or a comment. */
 static bool add_node(Builder *builder, const TSTreeCursor *cursor, Node *parent) {
     TSNode node = ts_tree_cursor_current_node(cursor);
     NodeKind kind = kind_of(builder->grammar, node);
     Role role = role_of(builder->grammar, ts_tree_cursor_current_field_name(cursor));
-    bool meaningful = ts_node_is_named(node) ? !ts_node_is_extra(node) : role == ROLE_OPERATOR;
+    bool meaningful = !ts_node_is_extra(node) && !is_listed(builder->grammar->omitted, node);
+    if (!ts_node_is_named(node)) {
+        role = is_listed(builder->grammar->operators, node) ? ROLE_OPERATOR : role;
+        kind = role == ROLE_BODY && kind != NODE_ERROR ? NODE_NOTHING : kind; /* a lone `;` */
+        meaningful = role == ROLE_OPERATOR || role == ROLE_BODY;
+    }
     if (parent && !meaningful && kind != NODE_ERROR)
         return false;
     Span span = {ts_node_start_byte(node), ts_node_end_byte(node)};
@@ -103,7 +115,22 @@ const Node *tree_parse(Arena *arena, const Grammar *grammar, Str source) {
     ts_tree_cursor_delete(&cursor);
     ts_tree_delete(tree);
     ts_parser_delete(parser);
-    return builder.nodes;
+    return grammar->reshape ? grammar->reshape(arena, builder.nodes) : builder.nodes;
+}
+
+NodeKind refine_by_operator(const Node *node) {
+    static const char *const comparisons[] = {"==", "!=", "<", "<=", ">", ">="};
+    const Node *sign = node_child(node, ROLE_OPERATOR);
+    if (!sign)
+        return node->kind;
+    for (size_t i = 0; i < COUNT(comparisons); i++)
+        if (node->kind == NODE_BINARY && str_is(sign->text, comparisons[i]))
+            return NODE_COMPARE;
+    if (node->kind == NODE_BINARY && (str_is(sign->text, "&&") || str_is(sign->text, "||")))
+        return NODE_LOGICAL;
+    if (node->kind == NODE_UNARY && str_is(sign->text, "!"))
+        return NODE_NOT;
+    return node->kind == NODE_ASSIGN && !str_is(sign->text, "=") ? NODE_UPDATE : node->kind;
 }
 
 const Node *node_end(const Node *node) {

@@ -24,6 +24,7 @@ typedef enum {
     NODE_SIGNATURE,   /* DECLARATOR, PARAMETERS */
     NODE_RECORD,      /* a struct: NAME, and a BODY of declarations */
     NODE_ENUMERATOR,  /* NAME */
+    NODE_TYPE,        /* a type, where no variable could have its name */
 
     NODE_STATEMENT, /* an expression or assignment on its own */
     NODE_RETURN,
@@ -141,10 +142,15 @@ typedef struct {
     const KindRule *kinds;
     const RoleRule *roles;
     const PlaceRule *places;
-    /* These two may be NULL. The first gives a text of the same length to parse in the source's place. The second
-     * tells apart what tree-sitter gives one type. */
+    /* The rest may be NULL. These end with NULL: tokens that are operators though they have no field, and the types of
+     * nodes to leave out with all that is in them. */
+    const char *const *operators, *const *omitted;
+    /* A text of the same length to parse in the source's place. */
     Str (*disguise)(Arena *arena, Str source);
+    /* Tells apart what tree-sitter gives one type. */
     NodeKind (*refine)(const Node *node);
+    /* The last word on the tree. */
+    const Node *(*reshape)(Arena *arena, Node *root);
 
     /* For a language that has a reader of its own, in place of all the above. `close` may be NULL, and is harmless if
      * it is called again. */
@@ -155,6 +161,9 @@ typedef struct {
 
 /* The root, which borrows `source`. It never fails: bad syntax becomes error nodes. */
 const Node *tree_parse(Arena *arena, const Grammar *grammar, Str source);
+
+/* A `refine` for a language with C's operators. */
+NodeKind refine_by_operator(const Node *node);
 
 const Node *node_end(const Node *node);
 /* These give NULL where there is no such node, and when they are given NULL. */

@@ -106,6 +106,7 @@ static bool search(Run *run, Error *err) {
                  .language = suite->language,
                  .evidence = &run->evidence,
                  .shelf = &suite->shelf,
+                 .typing = suite_typing(suite),
                  .given = settings->given,
                  .corpus = corpus_files(run),
                  .notes = &run->out->notes};

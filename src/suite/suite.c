@@ -110,6 +110,26 @@ Indexes suite_all_tests(const Suite *suite, Arena *arena) {
     return tests;
 }
 
+/* A worker that fails here is found out, and replaced, when it next gets patches. */
+static const Facts *facts_of(void *self, const char *file) {
+    Suite *suite = self;
+    const Facts **known = map_find(&suite->facts, str_from(file));
+    if (known)
+        return *known;
+    known = ARENA_NEW(suite->arena, const Facts *, 1);
+    *map_slot(suite->arena, &suite->facts, str_copy(suite->arena, str_from(file))) = known;
+    const char *why_not = NULL;
+    Error ignored;
+    if (suite->runner->describe(suite->stations.items[0].worker, suite->arena, file, known, &why_not, &ignored) &&
+        why_not)
+        suite_note(suite, "%s", why_not);
+    return *known;
+}
+
+Typing suite_typing(Suite *suite) {
+    return (Typing){suite, suite->runner->describe ? facts_of : NULL};
+}
+
 static void add_to_spectrum(const Test *test, size_t mark, size_t *marks, Spectrum *spectrum) {
     bool fails = test_fails(test->result.status);
     spectrum->failed += fails;

@@ -38,6 +38,7 @@ typedef struct {
     Survey survey;
     Indexes failing; /* those to repair, the most telling first */
     Map reaches;     /* see reach.h */
+    Map facts;       /* by file */
     size_t restarts; /* of workers that one patch brought down */
     size_t tried;    /* patches that have been run */
 
@@ -54,6 +55,7 @@ void suite_close(Suite *suite);
 bool suite_survey(Suite *suite, const Languages *languages, Error *err);
 /* What the survey says of the failure, for the locators and the generators. */
 Evidence suite_evidence(Suite *suite);
+Typing suite_typing(Suite *suite);
 Judge suite_judge(Suite *suite);
 
 /* The rest is for the files of this folder. */

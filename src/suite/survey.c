@@ -82,7 +82,7 @@ static bool try_runner(Suite *suite, const Language *language, const Runner *run
     if (language->open_grammar)
         suite->shelf.grammar = language->open_grammar(arena, &suite->settings.plan);
     suite->survey = (Survey){0};
-    suite->reaches = (Map){0};
+    suite->reaches = suite->facts = (Map){0};
     suite->shared = runner->begin(arena, &suite->settings.plan);
     if (!suite->shared) {
         suite->survey.unfit = "";

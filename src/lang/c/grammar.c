@@ -96,17 +96,6 @@ static const PlaceRule places[] = {
     {0},
 };
 
-static NodeKind by_operator(const Node *node, Str sign) {
-    static const char *const comparisons[] = {"==", "!=", "<", "<=", ">", ">=", NULL};
-    if (node->kind == NODE_BINARY && spelling_lists(comparisons, sign))
-        return NODE_COMPARE;
-    if (node->kind == NODE_BINARY && (str_is(sign, "&&") || str_is(sign, "||")))
-        return NODE_LOGICAL;
-    if (node->kind == NODE_UNARY && str_is(sign, "!"))
-        return NODE_NOT;
-    return node->kind == NODE_ASSIGN && !str_is(sign, "=") ? NODE_UPDATE : node->kind;
-}
-
 /* A macro was parsed as an assignment, so its `=` is not in the source. */
 static bool is_macro(const Node *statement) {
     const Node *sign = node_child(node_first(statement), ROLE_OPERATOR);
@@ -118,8 +107,7 @@ static NodeKind refine(const Node *node) {
         return NODE_MACRO;
     if (node->kind == NODE_STATEMENT && !node_first(node))
         return NODE_NOTHING;
-    const Node *sign = node_is(node->parent, NODE_MACRO) ? NULL : node_child(node, ROLE_OPERATOR);
-    return sign ? by_operator(node, sign->text) : node->kind;
+    return node_is(node->parent, NODE_MACRO) ? node->kind : refine_by_operator(node);
 }
 
 const Grammar c_grammar = {.language = tree_sitter_c,

@@ -1,28 +1,5 @@
+#include "lang/braces.h"
 #include "lang/c/c.h"
-
-static const Sign signs[] = {
-    {"*", 3, SIGN_ARITHMETIC, true, NULL, "/,+"},
-    {"/", 3, SIGN_ARITHMETIC, false, NULL, "*,%"},
-    {"%", 3, SIGN_ARITHMETIC, false, NULL, "/"},
-    {"+", 4, SIGN_ARITHMETIC, true, NULL, "-,*"},
-    {"-", 4, SIGN_ARITHMETIC, false, NULL, "+"},
-    {"<<", 5, SIGN_BITS, false, NULL, ">>"},
-    {">>", 5, SIGN_BITS, false, NULL, "<<"},
-    {"<", 6, SIGN_ORDER, false, ">=", "<=,>"},
-    {"<=", 6, SIGN_ORDER, false, ">", "<,>="},
-    {">", 6, SIGN_ORDER, false, "<=", ">=,<"},
-    {">=", 6, SIGN_ORDER, false, "<", ">,<="},
-    {"==", 7, SIGN_ORDER, true, "!=", "!=,<=,>="},
-    {"!=", 7, SIGN_ORDER, true, "==", "=="},
-    {"&", 8, SIGN_BITS, true, NULL, "|,&&,^"},
-    {"^", 9, SIGN_BITS, true, NULL, "|,&"},
-    {"|", 10, SIGN_BITS, true, NULL, "&,^,||"},
-    {"&&", 11, SIGN_LOGIC, false, NULL, "||,&"},
-    {"||", 12, SIGN_LOGIC, false, NULL, "&&,|"},
-    {"?", GRIP_CHOICE, SIGN_OTHER, false, NULL, ""},
-    {":", GRIP_CHOICE, SIGN_OTHER, false, NULL, ""},
-    {0},
-};
 
 static const Pattern rewrites[] = {
     /* Conversions, and where they apply. */
@@ -41,9 +18,6 @@ static const Pattern rewrites[] = {
     {"$1", "abs($1)", "i", 0, 0.012, "take the magnitude"},
     {"$1", "fabs($1)", "n", 0, 0.002, "take the magnitude"},
     {"$1", "~$1", "I", 0, 0.004, "invert the bits"},
-    {"$1 / $2", "($1 + $2 - 1) / $2", "ii", 0, 0.03, "round up"},
-    {"($1 + $2) / 2", "$1 + ($2 - $1) / 2", "aa", 0, 0.02, "avoid an overflow"},
-    {"$1 % $2", "($1 % $2 + $2) % $2", "ii", 0, 0.02, "keep the remainder positive"},
 
     /* Pointers, sizes and texts. */
     {"$1", "*$1", "P", 0, 0.015, "follow the pointer"},
@@ -72,14 +46,6 @@ static const Pattern rewrites[] = {
     {"$1 > $2 >= $3", "$1 > $2 && $2 >= $3", "aaa", 0, 0.4, "make two comparisons"},
     {"$1 == $2 == $3", "$1 == $2 && $2 == $3", "aaa", 0, 0.4, "make two comparisons"},
     {"$1 == $2 || $3", "$1 == $2 || $1 == $3", "aa=", 0, 0.1, "compare with both"},
-    {"$1 ? $2 : $3", "$1 ? $3 : $2", "aaa", 0, 0.06, "swap the branches"},
-    {"$1++", "++$1", "a", 0, 0.06, "count before using it"},
-    {"++$1", "$1++", "a", 0, 0.06, "count after using it"},
-    {"$1--", "--$1", "a", 0, 0.06, "count before using it"},
-    {"--$1", "$1--", "a", 0, 0.06, "count after using it"},
-    {"$1++", "$1 += $2", "Ii", 0, 0.01, "take another step"},
-    {"$1 = $1++", "$1++", "a", 0, 0.4, "keep the count"},
-    {"$1 = +$2", "$1 += $2", "aa", 0, 0.4, "add to it"},
     {0},
 };
 
@@ -177,8 +143,9 @@ static const NamedKind type_words[] = {
 };
 
 const Idioms c_idioms = {
-    .signs = signs,
+    .signs = braced_signs,
     .rewrites = rewrites,
+    .family_rewrites = braced_rewrites,
     .expressions = expressions,
     .statements = statements,
     .kin = kin,

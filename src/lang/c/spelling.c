@@ -1,4 +1,5 @@
 /* Only what the templates for failing tests use: a C program raises no exceptions. */
+#include "lang/braces.h"
 #include "lang/c/c.h"
 
 static const NamedKind converters[] = {
@@ -13,22 +14,7 @@ static const NamedKind converters[] = {
 };
 
 const Spelling c_spelling = {
-    .forms =
-        {
-            [FORM_AND] = {.pattern = "$1 && $2"},
-            [FORM_OR] = {.pattern = "$1 || $2"},
-            [FORM_NOT] = {.pattern = "!$1"},
-            [FORM_RETURN] = {.pattern = "return $1;"},
-            [FORM_RETURN_NOTHING] = {.pattern = "return;"},
-            [FORM_CONTINUE] = {.pattern = "continue;"},
-            [FORM_BREAK] = {.pattern = "break;"},
-            [FORM_NOTHING] = {.pattern = "{}"},
-            [FORM_ASSIGN] = {.pattern = "$1 = $2;"},
-            [FORM_STATEMENT] = {.pattern = "$1;"},
-            [FORM_IF] = {.pattern = "if ($1)\n\t$2"},
-            [FORM_ELSE] = {.pattern = "\nelse\n\t$1"},
-            [FORM_BLOCK] = {.pattern = "{\n\t$1\n}"},
-        },
+    .forms = {BRACED_FORMS},
     .empty = {[VALUE_NONE] = "NULL", [VALUE_INT] = "0", [VALUE_CHAR] = "'\\0'"},
     .and_operator = "&&",
     .or_operator = "||",

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/random.h"
+#include "propose/mutations/callables.h"
 #include "propose/mutations/families.h"
 #include "propose/mutations/placing.h"
 #include "propose/mutations/scope.h"
@@ -13,6 +14,7 @@
 #include <string.h>
 
 enum { MOST_INGREDIENTS = 200000, MOST_BYTES = 200, MOST_BORROWED = 30, MOST_CORPUS_BYTES = 64 << 20, WORD_BITS = 64 };
+enum { MOST_CONSIDERED = 400 };
 
 /* Each is shared among the pieces. */
 static const double PRIOR_REPLACED = 0.05;
@@ -104,6 +106,35 @@ static bool is_right_there(const Node *piece, const Node *like) {
     return is_beside || node_within(like, piece) || str_equal(piece->text, like->text);
 }
 
+static bool has_method(const Members *members, Str name) {
+    for (size_t i = 0; i < members->count; i++)
+        if (members->items[i].is_method && str_equal(members->items[i].name, name))
+            return true;
+    return false;
+}
+
+/* The types in another file are not known, so from there only what needs no stand-in is taken. */
+static bool may_compile(const Spot *spot, const Ingredient *piece) {
+    size_t lacking = scope_lacks(spot, piece->node).count;
+    if (!spot->facts)
+        return lacking <= MOST_HOLES;
+    Members own = callables_in_reach(spot);
+    for (const Node *node = piece->node; node < node_end(piece->node); node++) {
+        const Term *variable = is_variable(node) ? map_find(&spot->variables, node->text) : NULL;
+        if (variable &&
+            (type_fit(spot, type_of(spot, node), variable->type) == 0 || (is_target(node) && variable->is_final)))
+            return false;
+        if (node->kind == NODE_NAME && node->role == ROLE_CALLEE && !has_method(&own, node->text))
+            return false;
+        Type given = node_first(node) ? type_of(spot, node_first(node)) : (Type){.kind = VALUE_NONE};
+        if (node->kind == NODE_RETURN && (!spot->function || type_fit(spot, type_returned(spot), given) == 0))
+            return false;
+        if ((node->kind == NODE_BREAK || node->kind == NODE_CONTINUE) && !loop_around(spot->unit))
+            return false;
+    }
+    return lacking <= (piece->source == spot->source ? MOST_HOLES : 0);
+}
+
 /* The pieces that are most like a node, each text once, with weights that add up to less than 1. */
 static Picks pick(const Spot *spot, const Node *like, bool wants_tests, double least_likeness) {
     const Ingredients *all = &spot->pantry->ingredients;
@@ -123,9 +154,9 @@ static Picks pick(const Spot *spot, const Node *like, bool wants_tests, double l
     Picks picks = {0};
     Map seen = {0};
     double total = LEAST_LIKENESS;
-    for (size_t i = 0; i < ranked.count && picks.count < MOST_BORROWED; i++) {
+    for (size_t i = 0; i < ranked.count && i < MOST_CONSIDERED && picks.count < MOST_BORROWED; i++) {
         void **slot = map_slot(spot->arena, &seen, ranked.items[i].ingredient->node->text);
-        if (!*slot && scope_lacks(spot, ranked.items[i].ingredient->node).count <= MOST_HOLES) {
+        if (!*slot && may_compile(spot, ranked.items[i].ingredient)) {
             LIST_PUSH(spot->arena, &picks, ranked.items[i]);
             total += ranked.items[i].weight;
         }
@@ -166,8 +197,13 @@ static void adapt_from(Adapter *adapter, size_t hole, double weight) {
         LIST_PUSH(spot->arena, adapter->out, term);
         return;
     }
-    Terms choices = terms_filling(spot, &(Pattern){.to = "$1", .holes = "A"}, NULL, adapter->least / weight);
+    const Node *lacking = adapter->lacking.items[hole];
+    Terms choices = spot->facts
+                        ? terms_simple(spot, type_of(spot, lacking), adapter->least / weight)
+                        : terms_filling(spot, &(Pattern){.to = "$1", .holes = "A"}, NULL, adapter->least / weight);
     for (size_t i = 0; i < choices.count; i++) {
+        if (!choices.items[i].is_assignable || (choices.items[i].is_final && is_target(lacking)))
+            continue;
         adapter->stand_ins[hole] = choices.items[i].text;
         adapt_from(adapter, hole + 1, weight * choices.items[i].weight);
     }

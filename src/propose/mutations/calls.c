@@ -128,18 +128,22 @@ static void add_argument(const Spot *spot, const Node *list, const Node *definit
         append_argument(spot, list, terms.items[i], base * terms.items[i].weight);
 }
 
+Span span_of_argument(const Nodes *arguments, size_t index) {
+    Span own = arguments->items[index]->span;
+    if (index)
+        return (Span){arguments->items[index - 1]->span.end, own.end};
+    return (Span){own.start, arguments->count > 1 ? arguments->items[1]->span.start : own.end};
+}
+
 static void rearrange(const Spot *spot, const Nodes *arguments) {
     for (size_t i = 0; i < arguments->count; i++) {
         const Node *first = arguments->items[i];
-        Span dropped = i ? (Span){arguments->items[i - 1]->span.end, first->span.end} : first->span;
-        if (i == 0 && arguments->count > 1)
-            dropped.end = arguments->items[1]->span.start;
         if (!spot->idioms->type_words)
-            offer_text(spot, dropped, str_from(""), first->kind == NODE_KEYWORD ? PRIOR_DROPPED * 3 : PRIOR_DROPPED,
-                       "drop an argument");
+            offer_text(spot, span_of_argument(arguments, i), str_from(""),
+                       first->kind == NODE_KEYWORD ? PRIOR_DROPPED * 3 : PRIOR_DROPPED, "drop an argument");
         for (size_t j = i + 1; j < arguments->count && arguments->items[j]->kind != NODE_KEYWORD; j++) {
             const Node *second = arguments->items[j];
-            double fit = type_fit(spot, type_of(spot, first), type_of(spot, second));
+            double fit = type_fit_exchanged(spot, first, second);
             const Edit edits[] = {{first->span, second->text}, {second->span, first->text}};
             double prior = PRIOR_SWAPPED * (spot->idioms->type_words ? fit : MAX(fit, 0.3)) / (double)(j - i);
             offer_edits(spot, edits, COUNT(edits), prior, "swap two arguments");
@@ -148,7 +152,7 @@ static void rearrange(const Spot *spot, const Nodes *arguments) {
 }
 
 static void unwrap(const Spot *spot, const Node *call, const Nodes *arguments) {
-    if (call->parent->kind == NODE_STATEMENT)
+    if (call->parent->kind == NODE_STATEMENT || (spot->facts && unit_is(call)))
         return;
     if (call_receiver(call))
         offer_term(spot, call, term_of(spot, call_receiver(call)), PRIOR_UNWRAPPED, "drop a call");
@@ -159,15 +163,18 @@ static void unwrap(const Spot *spot, const Node *call, const Nodes *arguments) {
 }
 
 void mutate_calls(const Spot *spot) {
-    Nodes functions = callees_known(spot, false);
-    Nodes methods = callees_known(spot, true);
+    Nodes functions = spot->facts ? (Nodes){0} : callees_known(spot, false);
+    Nodes methods = spot->facts ? (Nodes){0} : callees_known(spot, true);
+    if (spot->facts)
+        mutate_known_calls(spot);
     for (size_t i = 0; i < spot->nodes.count; i++) {
         const Node *call = spot->nodes.items[i];
         const Node *list = node_child(call, ROLE_ARGUMENTS);
-        if (call->kind != NODE_CALL || !list || !call_name(call).len)
+        if (call->kind != NODE_CALL || !list || !(call_name(call).len || spot->facts))
             continue;
         const Nodes *known = call_receiver(call) ? &methods : &functions;
-        change_callee(spot, call, known, list->kind == NODE_ARGUMENTS ? count_children(list) : 1);
+        if (!spot->facts)
+            change_callee(spot, call, known, list->kind == NODE_ARGUMENTS ? count_children(list) : 1);
         if (list->kind != NODE_ARGUMENTS)
             continue;
         Nodes arguments = children_of(spot->arena, list);

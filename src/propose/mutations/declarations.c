@@ -2,6 +2,8 @@
 #include "propose/mutations/families.h"
 #include "propose/mutations/placing.h"
 
+#include <string.h>
+
 static const double PRIOR_ZEROED = 0.15;
 static const double PRIOR_OTHER_START = 0.02;
 static const double PRIOR_TYPE = 0.08; /* shared among its kin */
@@ -42,6 +44,8 @@ static void initialise(const Spot *spot) {
 }
 
 static void change_type(const Spot *spot, const Node *type) {
+    if (type->kind == NODE_TYPE && node_first(type)) /* without its arguments or its brackets */
+        type = node_first(type);
     StrList kin = kin_of(spot, type->text);
     for (size_t i = 0; i < kin.count; i++)
         offer_text(spot, type->span, kin.items[i], PRIOR_TYPE / (double)(kin.count + i), "change a type");
@@ -51,6 +55,27 @@ static void drop_static(const Spot *spot) {
     Span word = {spot->unit->span.start, spot->unit->span.start + sizeof "static"};
     if (spot->function && str_starts(spot->unit->text, "static "))
         offer_text(spot, word, str_from(""), PRIOR_NOT_STATIC, "start afresh at each call");
+}
+
+/* One that all the objects share, or that starts as zero or null. */
+static void change_field(const Spot *spot) {
+    const Node *type = node_first(spot->unit);
+    Str modifiers = str_slice(spot->source->text, spot->unit->span.start, type->span.start);
+    size_t word = str_find(modifiers, str_from("static "));
+    bool is_constant = str_contains(modifiers, str_from("final")) && !type_of(spot, type).item;
+    if (word != SIZE_MAX && !is_constant)
+        offer_text(spot, (Span){spot->unit->span.start + word, spot->unit->span.start + word + strlen("static ")},
+                   str_from(""), PRIOR_NOT_STATIC, "give each object its own");
+    const Node *declarator = node_next(type);
+    if (!declarator || node_child(declarator, ROLE_VALUE) || !type_of(spot, type).facts ||
+        str_contains(modifiers, str_from("final")))
+        return;
+    Terms starts = terms_like(spot, type_of(spot, type).facts->type, spot->least / PRIOR_ZEROED);
+    for (size_t i = 0; i < starts.count; i++)
+        if (!starts.items[i].is_assignable)
+            offer_text(spot, (Span){declarator->span.end, declarator->span.end},
+                       WRITE(spot, " = $1", starts.items[i]).text, PRIOR_ZEROED * starts.items[i].weight,
+                       "give a field a first value");
 }
 
 /* A default is made once, when the function is defined. */
@@ -77,7 +102,9 @@ void mutate_declarations(const Spot *spot) {
                 renew_default(spot, spot->values.items[i]);
         return;
     }
-    if (spot->unit->kind == NODE_DECLARATION && spot->function) {
+    if (spot->unit->kind == NODE_DECLARATION && spot->facts && !spot->function)
+        change_field(spot);
+    if (spot->unit->kind == NODE_DECLARATION && spot->function && !node_is(node_first(spot->unit), NODE_TYPE)) {
         initialise(spot);
         drop_static(spot);
     }

@@ -12,6 +12,8 @@ void mutate_texts(const Spot *spot);
 void mutate_names(const Spot *spot);
 void mutate_expressions(const Spot *spot);
 void mutate_calls(const Spot *spot);
+/* The part of mutate_calls that needs the spot's facts. */
+void mutate_known_calls(const Spot *spot);
 void mutate_conditions(const Spot *spot);
 void mutate_declarations(const Spot *spot);
 void mutate_by_idiom(const Spot *spot);
@@ -26,3 +28,5 @@ void mutate_by_borrowing(const Spot *spot);
 StrList missing_messages(const Spot *spot);
 /* The others of each group of the language's kin that has `name`. */
 StrList kin_of(const Spot *spot, Str name);
+/* An argument with the comma that goes when it does. */
+Span span_of_argument(const Nodes *arguments, size_t index);

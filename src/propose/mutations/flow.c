@@ -76,13 +76,15 @@ static void keep_result(const Spot *spot) {
     bool may_have_effect = value->kind == NODE_CALL && !type_is_known(term.type);
     if (term.type.kind == VALUE_NONE)
         return;
-    if (spot->function)
+    bool may_return = spot->function &&
+                      (!spot->facts || (!node_next(spot->unit) && type_fit(spot, type_returned(spot), term.type) > 0));
+    if (may_return)
         offer_text(spot, spot->unit->span, WRITE_FORM(spot, FORM_RETURN, term).text,
                    node_next(spot->unit) ? PRIOR_RETURNED / 10 : PRIOR_RETURNED, "return the result");
     double base = may_have_effect ? PRIOR_KEPT / 2 : PRIOR_KEPT;
     Terms places = terms_simple(spot, term.type, 0);
     for (const Term *place = places.items; place < places.items + places.count; place++)
-        if (place->is_assignable)
+        if (place->is_assignable && !place->is_final && (!spot->facts || type_fit(spot, place->type, term.type) > 0))
             offer_text(spot, spot->unit->span, WRITE_FORM(spot, FORM_ASSIGN, *place, term).text,
                        base * place->weight * (find_mention(value, place->text) ? 2 : 0.3), "keep the result");
 }

@@ -49,6 +49,10 @@ void habits_learn(Arena *arena, Habits *habits, const SourceFile *source) {
     arena_release(&scratch);
 }
 
+bool habits_has_call(Arena *scratch, const Habits *habits, Str method) {
+    return map_find(&habits->runs, str_from(str_format(scratch, ". %.*s ( ", STR_ARGS(method))));
+}
+
 /* Of the runs that `others` lacks, the share that occur more often than the old lines account for. */
 static double share_known(const Habits *habits, const StrList *runs, const StrList *others, const StrList *old) {
     double all = 1;

@@ -12,3 +12,4 @@ typedef struct {
 void habits_learn(Arena *arena, Habits *habits, const SourceFile *source);
 /* From -1 to 1: the share of the runs that an edit makes which other lines have, less that of the runs it breaks. */
 double habits_gain(Arena *scratch, const Habits *habits, const SourceFile *source, const Edit *edit);
+bool habits_has_call(Arena *scratch, const Habits *habits, Str method);

@@ -1,6 +1,8 @@
 /* A statement that is missing: an assignment or a call, a jump, a guard or a branch. */
+#include "propose/mutations/callables.h"
 #include "propose/mutations/families.h"
 #include "propose/mutations/placing.h"
+#include "propose/mutations/scope.h"
 #include "source/layout.h"
 #include "source/lines.h"
 
@@ -17,6 +19,10 @@ static const double PRIOR_ELSE = 0.15;
 static const double SHARE_OF_KNOWN_RETURNS = 0.3;
 static const double SHARE_OF_RESETS = 0.8;
 static const double SHARE_OF_MESSAGES = 0.5;
+static const double SHARE_OF_CALLS = 1;
+/* Of jumps: throwing what a test expects, and what the function throws already. */
+static const double SHARE_OF_EXPECTED_THROWS = 2;
+static const double SHARE_OF_KNOWN_THROWS = 0.05;
 
 /* Counters, flags and buffers that are not put back to their emptiest value. */
 static Terms resets(const Spot *spot, double least) {
@@ -29,7 +35,9 @@ static Terms resets(const Spot *spot, double least) {
                         ->empty[type_is_number(place->type) || place->type.kind == VALUE_BOOL ? VALUE_INT : VALUE_NONE];
         Term reset = WRITE_FORM(spot, FORM_ASSIGN, *place, term_atom(str_from(empty)));
         reset.weight = SHARE_OF_RESETS * place->weight;
-        if (!spot->idioms->type_words || (place->type.kind != VALUE_OBJECT && place->type.kind != VALUE_LIST))
+        bool is_aggregate = place->type.kind == VALUE_OBJECT || place->type.kind == VALUE_LIST;
+        reset.weight *= spot->facts && str_is(str_from(empty), spot->spelling->empty[VALUE_NONE]) ? 0.2 : 1;
+        if (!spot->idioms->type_words || spot->facts || !is_aggregate)
             LIST_PUSH(spot->arena, &all, reset);
     }
     return all;
@@ -43,6 +51,11 @@ static Terms new_statements(const Spot *spot, double least) {
             term->weight *= pattern->prior;
             LIST_PUSH(spot->arena, &all, *term);
         }
+    }
+    Terms calls = spot->facts ? callables_acting(spot, least / SHARE_OF_CALLS) : (Terms){0};
+    for (Term *call = calls.items; call < calls.items + calls.count; call++) {
+        call->weight *= SHARE_OF_CALLS;
+        LIST_PUSH(spot->arena, &all, *call);
     }
     return all;
 }
@@ -78,12 +91,30 @@ static Terms returns(const Spot *spot, double least) {
     return all;
 }
 
+static void add_throws(const Spot *spot, Terms *all) {
+    const Strings *expected = &spot->pantry->task->evidence->expected_exceptions;
+    for (size_t i = 0; i < expected->count; i++) {
+        Str whole = str_from(expected->items[i]);
+        Str name = whole;
+        while (str_contains(name, str_from(".")))
+            str_cut(&name, '.');
+        bool is_in_scope = str_starts(whole, "java.lang.") || str_contains(spot->source->text, name);
+        add_weighed(spot, all, WRITE_FORM(spot, FORM_THROW, term_atom(is_in_scope ? name : whole)).text,
+                    SHARE_OF_EXPECTED_THROWS);
+    }
+    for (const Node *node = spot->function; node < node_end(spot->function); node++)
+        if (node->kind == NODE_THROW && is_one_line(node->text) && scope_lacks(spot, node).count == 0)
+            add_weighed(spot, all, node->text, SHARE_OF_KNOWN_THROWS);
+}
+
 static Terms jumps(const Spot *spot, double least) {
     bool is_in_loop = loop_around(spot->unit);
     bool is_in_case = node_above(spot->unit, NODE_CASE);
     Terms all = spot->function ? returns(spot, least) : (Terms){0};
     for (size_t i = 0; (is_in_loop || is_in_case) && i < all.count; i++)
         all.items[i].weight /= 3;
+    if (spot->function && spot->spelling->forms[FORM_THROW].pattern)
+        add_throws(spot, &all);
     if (is_in_loop || is_in_case)
         add_weighed(spot, &all, write_plain(spot, FORM_BREAK), is_in_case ? 1 : 0.4);
     if (is_in_loop)
@@ -139,8 +170,8 @@ void mutate_by_inserting(const Spot *spot) {
 static void run_only_if(const Spot *spot, const Terms *tests) {
     const Node *unit = spot->unit;
     Str text = spot->source->text;
-    if (unit->kind == NODE_DECLARATION || unit->kind == NODE_IF || !layout_owns_line(text, unit) ||
-        !node_holds_statements(unit->parent))
+    if (unit->kind == NODE_DECLARATION || unit->kind == NODE_IF || place_is_needed(spot, unit) ||
+        !layout_owns_line(text, unit) || !node_holds_statements(unit->parent))
         return;
     Str step = layout_step(spot->source->root, text, unit);
     Str deeper = WRITE(spot, "$1$2", term_atom(line_indent(text, unit->span.start)), term_atom(step)).text;

@@ -76,9 +76,10 @@ static void change_fraction(const Spot *spot, const Node *node, double value) {
     const double others[] = {value * 10, value / 10, value * 2, value / 2, value + 1, value - 1, 1 - value, 0, 1};
     for (size_t i = 0; i < COUNT(others); i++) {
         const char *text = str_format(spot->arena, "%.12g", others[i]);
+        const char *suffix = str_ends(node->text, "f") || str_ends(node->text, "F") ? "f" : "";
         if (others[i] >= 0 && others[i] != value)
             offer_text(spot, node->span,
-                       str_from(str_format(spot->arena, "%s%s", text, strpbrk(text, ".e") ? "" : ".0")),
+                       str_from(str_format(spot->arena, "%s%s%s", text, strpbrk(text, ".e") ? "" : ".0", suffix)),
                        PRIOR_PLAIN_NUMBER, "change a number");
     }
 }

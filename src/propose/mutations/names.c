@@ -31,7 +31,7 @@ static void change_variable(const Spot *spot, const Node *name) {
         bool is_name = map_find(&spot->variables, other->text);
         if (!is_known && is_name && near_distance(name->text, other->text) >= 0)
             offer_term(spot, name, *other, PRIOR_MISSPELT, "mend a misspelt name");
-        if (!other->is_assignable && (is_written || !is_name))
+        if ((!other->is_assignable && (is_written || !is_name)) || (is_written && other->is_final))
             continue;
         double prior = base * other->weight * (is_known ? 1 : 0.1);
         offer_term(spot, name, *other, prior, "use another variable");
@@ -72,7 +72,7 @@ static void exchange(const Spot *spot, const Node *first, const Node *second) {
     bool are_operands = first->parent == second->parent && first->parent->kind == NODE_BINARY; /* see operators.c */
     if (!are_alike || are_operands || node_within(second, first))
         return;
-    double prior = PRIOR_EXCHANGED * type_fit(spot, type_of(spot, first), type_of(spot, second));
+    double prior = PRIOR_EXCHANGED * type_fit_exchanged(spot, first, second);
     const Edit edits[] = {{first->span, second->text}, {second->span, first->text}};
     offer_edits(spot, edits, COUNT(edits), spot->values.count > 8 ? prior / 3 : prior, "exchange two values");
 }

@@ -13,16 +13,31 @@ static const double PRIOR_MINUS = 0.008;
 static const double PRIOR_FURTHER_OPERAND = 0.012;
 static const double PRIOR_ASSIGNMENT_AS_TEST = 0.5;
 
+/* Where a compiler has told the types, most signs are only for numbers. */
+static bool suits(const Spot *spot, const Node *token, Str sign) {
+    Type type = type_of(spot, previous_sibling(token));
+    Type other = type_of(spot, node_next(token));
+    const Sign *named = sign_named(spot, sign);
+    if (!spot->facts || !named)
+        return true;
+    if (named->class == SIGN_LOGIC)
+        return type.kind == VALUE_BOOL;
+    if (named->class == SIGN_BITS && type.kind == VALUE_BOOL)
+        return sign.len == 1;
+    return (type_is_number(type) && type_is_number(other)) || (named->class == SIGN_ORDER && named->commutes);
+}
+
 /* `suffix` makes an assignment of it. */
 static void replace_sign(const Spot *spot, const Node *token, const Sign *sign, const char *suffix) {
     double prior = prior_by_class[sign->class] * (sign->class == SIGN_ORDER && sign->commutes ? 0.4 : 1);
     for (Str rest = str_from(sign->kin); rest.len; prior /= 3) {
         Str kin = str_cut(&rest, ',');
-        offer_everywhere(spot, token, str_from(str_format(spot->arena, "%.*s%s", STR_ARGS(kin), suffix)), prior,
-                         "change an operator");
+        if (suits(spot, token, kin))
+            offer_everywhere(spot, token, str_from(str_format(spot->arena, "%.*s%s", STR_ARGS(kin), suffix)), prior,
+                             "change an operator");
     }
     for (const Sign *other = spot->idioms->signs; other->text; other++)
-        if (other->class == sign->class && sign->class != SIGN_RELATION)
+        if (other->class == sign->class && sign->class != SIGN_RELATION && suits(spot, token, str_from(other->text)))
             offer_everywhere(spot, token, str_from(str_format(spot->arena, "%s%s", other->text, suffix)),
                              PRIOR_SAME_CLASS, "change an operator");
 }
@@ -46,6 +61,22 @@ static void change_binary(const Spot *spot, const Node *token) {
     }
 }
 
+static void accumulate(const Spot *spot, const Node *target, Span sign) {
+    Type type = type_of(spot, target);
+    bool is_number = !spot->facts || type_is_number(type);
+    double prior = loop_around(target) || target->kind != NODE_NAME ? PRIOR_UPDATE : PRIOR_UPDATE / 4;
+    if (is_number || type.kind == VALUE_STR)
+        offer_text(spot, sign, str_from("+="), prior, "add to the value, and not replace it");
+    if (is_number) {
+        offer_text(spot, sign, str_from("-="), prior / 6, "take from the value, and not replace it");
+        offer_text(spot, sign, str_from("*="), prior / 6, "multiply the value, and not replace it");
+    }
+    if (!spot->facts || type.kind == VALUE_INT || type.kind == VALUE_BOOL)
+        offer_text(spot, sign, str_from("|="), prior / 6, "add to the value, and not replace it");
+    if (spot->facts && type.kind == VALUE_BOOL)
+        offer_text(spot, sign, str_from("&="), prior / 6, "narrow the value, and not replace it");
+}
+
 static void change_assignment(const Spot *spot, const Node *node) {
     const Node *left = node_child(node, ROLE_LEFT);
     const Node *right = node_child(node, ROLE_RIGHT);
@@ -61,13 +92,10 @@ static void change_assignment(const Spot *spot, const Node *node) {
     } else if (is_tested(node)) {
         offer_text(spot, between, str_from("=="), PRIOR_ASSIGNMENT_AS_TEST, "compare, and not assign");
     } else {
-        double prior = loop_around(node) || left->kind != NODE_NAME ? PRIOR_UPDATE : PRIOR_UPDATE / 4;
-        offer_text(spot, between, str_from("+="), prior, "add to the value, and not replace it");
-        offer_text(spot, between, str_from("-="), prior / 6, "take from the value, and not replace it");
-        offer_text(spot, between, str_from("*="), prior / 6, "multiply the value, and not replace it");
-        offer_text(spot, between, str_from("|="), prior / 6, "add to the value, and not replace it");
+        accumulate(spot, left, between);
     }
-    if (node->kind == NODE_ASSIGN && term_of(spot, right).is_assignable) {
+    if (node->kind == NODE_ASSIGN && term_of(spot, right).is_assignable &&
+        !type_is_refused(spot, right, type_of(spot, left))) {
         const Edit edits[] = {{left->span, right->text}, {right->span, left->text}};
         offer_edits(spot, edits, COUNT(edits), PRIOR_SWAPPED / 2, "assign the other way");
     }
@@ -98,7 +126,8 @@ static void add_operand(const Spot *spot, const Node *value) {
                 {"$1 * $2", 0.5, true}, {"$1 / $2", 0.3, true},  {"$1 % $2", 0.3, true}};
     Term term = term_of(spot, value);
     bool is_number = type_is_number(term.type);
-    bool is_joinable = !spot->idioms->type_words && (term.type.kind == VALUE_STR || term.type.kind == VALUE_LIST);
+    bool is_joinable = term.type.kind == VALUE_STR ? spot->facts || !spot->idioms->type_words
+                                                   : term.type.kind == VALUE_LIST && !spot->idioms->type_words;
     double base = PRIOR_FURTHER_OPERAND * (type_is_known(term.type) ? 1 : 0.3) * (value->role == ROLE_RIGHT ? 1 : 0.6);
     if (is_literal(value) || !(is_number || is_joinable || !type_is_known(term.type)))
         return;

@@ -1,5 +1,7 @@
 #include "propose/mutations/placing.h"
 
+#include "propose/mutations/types.h"
+
 #include "propose/mutations/writing.h"
 #include "source/layout.h"
 #include "source/lines.h"
@@ -9,6 +11,19 @@ bool place_is_open(const Spot *spot, const Node *unit) {
     bool is_branch = unit->role == ROLE_ALTERNATIVE || (unit->parent->kind == NODE_ELSE && unit->kind == NODE_IF);
     return is_in_code && !is_branch && unit->kind != NODE_CASE && unit->kind != NODE_FUNCTION &&
            unit->kind != NODE_CLASS && unit->kind != NODE_IMPORT;
+}
+
+bool place_is_needed(const Spot *spot, const Node *unit) {
+    if (!spot->facts)
+        return false;
+    if (unit->kind == NODE_CALL) /* of another constructor */
+        return true;
+    if (!is_jump(unit) || !spot->function || type_returned(spot).kind == VALUE_NONE)
+        return false;
+    for (; unit->parent != spot->function; unit = unit->parent)
+        if ((node_holds_statements(unit->parent) && node_next(unit)) || loop_around(unit))
+            return false;
+    return true;
 }
 
 static Str joined(const Spot *spot, Str first, Str between, Str second) {
@@ -69,7 +84,8 @@ bool place_after(const Spot *spot, const Node *unit, Str statement, Edit *out) {
 
 bool place_removal(const Spot *spot, const Node *unit, Edit *out) {
     Str text = spot->source->text;
-    if (!place_is_open(spot, unit) || unit->kind == NODE_NOTHING || unit->kind == NODE_DECLARATION)
+    if (!place_is_open(spot, unit) || unit->kind == NODE_NOTHING || unit->kind == NODE_DECLARATION ||
+        place_is_needed(spot, unit))
         return false;
     bool has_braces = spot->spelling->forms[FORM_BLOCK].pattern;
     bool is_needed = has_braces ? !node_holds_statements(unit->parent) : count_children(unit->parent) == 1;

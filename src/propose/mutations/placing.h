@@ -6,6 +6,8 @@
 
 /* Whether it is a statement of a function's, or of a script's, that others can stand beside. */
 bool place_is_open(const Spot *spot, const Node *unit);
+/* Whether the compiler insists on it, as on the `return` that ends a function. */
+bool place_is_needed(const Spot *spot, const Node *unit);
 
 bool place_before(const Spot *spot, const Node *unit, Str statement, Edit *out);
 bool place_after(const Spot *spot, const Node *unit, Str statement, Edit *out);

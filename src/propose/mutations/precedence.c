@@ -11,7 +11,10 @@ static bool is_chain(const Node *node) {
            (node->kind == NODE_ASSIGN && is_tested(node));
 }
 
-static bool is_link(const Node *node) {
+/* Where a test is no number, parentheses cannot reach into a comparison from outside. */
+static bool is_link(const Spot *spot, const Node *node) {
+    if (spot->facts && node->kind == NODE_COMPARE)
+        return false;
     return is_chain(node) || node->kind == NODE_NOT || node->kind == NODE_UNARY || node->kind == NODE_CAST ||
            node->kind == NODE_CHOICE;
 }
@@ -24,7 +27,7 @@ typedef struct {
 static void find_bounds(const Spot *spot, const Node *node, Bounds *bounds) {
     if (!bounds->starts.count || bounds->starts.items[bounds->starts.count - 1] != node->span.start)
         LIST_PUSH(spot->arena, &bounds->starts, node->span.start);
-    if (!is_link(node)) {
+    if (!is_link(spot, node)) {
         LIST_PUSH(spot->arena, &bounds->ends, node->span.end);
         return;
     }
@@ -40,7 +43,7 @@ static bool joins(const Spot *spot, const Node *node, SignClass class) {
 /* Mixtures whose precedence few remember, and that careful code spells out with parentheses. */
 static bool is_treacherous(const Spot *spot, const Node *node) {
     for (const Node *part = node_first(node); part; part = node_next(part)) {
-        if (!is_link(part))
+        if (!is_link(spot, part))
             continue;
         bool differs = sign_of(spot, part) != sign_of(spot, node);
         bool mixes_logic = joins(spot, node, SIGN_LOGIC) && joins(spot, part, SIGN_LOGIC) && differs;
@@ -96,10 +99,10 @@ void mutate_precedence(const Spot *spot) {
         protect_macro(spot);
     for (size_t i = 1; i < spot->nodes.count; i++) {
         const Node *node = spot->nodes.items[i];
-        if (is_link(node) && !is_link(node->parent))
+        if (is_link(spot, node) && !is_link(spot, node->parent))
             regroup(spot, node);
-        const Node *inner = node->kind == NODE_GROUP && is_link(node->parent) ? node_first(node) : NULL;
-        if (inner && is_link(inner) && term_of(spot, inner).grip > grip_around(spot, node))
+        const Node *inner = node->kind == NODE_GROUP && is_link(spot, node->parent) ? node_first(node) : NULL;
+        if (inner && is_link(spot, inner) && term_of(spot, inner).grip > grip_around(spot, node))
             offer_text(spot, node->span, inner->text, PRIOR_UNGROUPED, "drop parentheses");
     }
 }

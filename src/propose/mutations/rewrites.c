@@ -46,6 +46,17 @@ static bool match_from(Match *match, const char *pattern, size_t at) {
     }
 }
 
+/* For a pattern that begins with a cast, in a language that will not narrow the result again by itself. */
+static bool widens_too_far(const Spot *spot, const Node *node, const Pattern *pattern) {
+    const TypeFacts *bound = type_of(spot, node).bound;
+    Str to = str_from(pattern->to);
+    if (!bound || !type_is_number(bound->type) || node_above(node, NODE_CAST))
+        return false;
+    bool takes_fractions = bound->type.kind == VALUE_FLOAT;
+    return !takes_fractions &&
+           (str_starts(to, "(double)") || (str_starts(to, "(long)") && str_is(bound->type.name, "int")));
+}
+
 static void rewrite(const Spot *spot, const Node *node, const Pattern *pattern) {
     Match match = {.spot = spot, .whole = node};
     bool wraps = strcmp(pattern->from, "$1") == 0;
@@ -62,15 +73,15 @@ static void rewrite(const Spot *spot, const Node *node, const Pattern *pattern) 
         holes[i] = term_of(spot, match.holes[i]);
         prior *= type_fit_hole(spot, pattern->holes[i], holes[0].type, &holes[i]);
     }
-    if (prior < spot->least)
+    if (prior < spot->least || prior == 0 || widens_too_far(spot, node, pattern))
         return;
     Terms results = terms_filling(spot, pattern, holes, spot->least / prior);
     for (size_t i = 0; i < results.count; i++)
         offer_term(spot, node, results.items[i], prior * results.items[i].weight, pattern->summary);
 }
 
-void mutate_by_idiom(const Spot *spot) {
-    for (const Pattern *pattern = spot->idioms->rewrites; pattern->to; pattern++) {
+static void rewrite_by(const Spot *spot, const Pattern *patterns) {
+    for (const Pattern *pattern = patterns; pattern && pattern->to; pattern++) {
         for (size_t i = 1; i < spot->nodes.count && pattern->prior >= spot->least; i++) {
             const Node *node = spot->nodes.items[i];
             if (!is_target(node) && node->role != ROLE_CALLEE && node->role != ROLE_DECLARATOR &&
@@ -78,4 +89,9 @@ void mutate_by_idiom(const Spot *spot) {
                 rewrite(spot, node, pattern);
         }
     }
+}
+
+void mutate_by_idiom(const Spot *spot) {
+    rewrite_by(spot, spot->idioms->rewrites);
+    rewrite_by(spot, spot->idioms->family_rewrites);
 }

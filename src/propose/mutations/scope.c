@@ -1,8 +1,10 @@
 #include "propose/mutations/scope.h"
 
+#include "propose/mutations/callables.h"
 #include "propose/mutations/types.h"
 #include "propose/mutations/writing.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,6 +14,7 @@ enum { MOST_TERMS = 300, MOST_TERM_BYTES = 50, NEAR_LINES = 3 };
 static const double WEIGHT_NOT_SET_YET = 0.1;
 static const double WEIGHT_GLOBAL = 0.15;
 static const double WEIGHT_IMPORTED = 0.04;
+static const double WEIGHT_FIELD = 0.5;
 static const double WEIGHT_MEMBER = 0.35;
 static const double WEIGHT_EXPRESSION = 0.35;
 static const double WEIGHT_LITERAL = 0.2;
@@ -52,7 +55,9 @@ static void list_nodes(Spot *spot) {
         if (node_within(node, skipped))
             continue;
         LIST_PUSH(spot->arena, &spot->nodes, node);
-        if (scope_is_value(node))
+        bool is_refused =
+            spot->facts && (node->role == ROLE_START || node->role == ROLE_STEP || type_of(spot, node).is_class);
+        if (scope_is_value(node) && !is_refused)
             LIST_PUSH(spot->arena, &spot->values, node);
     }
 }
@@ -77,6 +82,7 @@ static double gain_by_use(const Spot *spot, Str text, bool is_local) {
 static void add_term(Collector *collector, Term term) {
     Spot *spot = collector->spot;
     void **slot = map_slot(spot->arena, &collector->known, term.text);
+    term.type.bound = NULL;
     if (!*slot && spot->simple.count < MOST_TERMS && term.type.kind != VALUE_CALLABLE)
         LIST_PUSH(spot->arena, &spot->simple, term);
     *slot = spot;
@@ -84,22 +90,25 @@ static void add_term(Collector *collector, Term term) {
 
 typedef LIST(Term *) Variables;
 
-static void add_variable(Spot *spot, const Node *name, double weight, Variables *variables) {
-    if (!name || str_is(name->text, "_"))
-        return;
-    Term *term = ARENA_NEW(spot->arena, Term, 1);
-    *term = (Term){name->text, GRIP_ATOM, type_defined(spot, name), weight, weight != WEIGHT_IMPORTED};
-    if (node_above(name, NODE_MACRO) || node_is(name->parent, NODE_ENUMERATOR) ||
-        (weight == WEIGHT_GLOBAL && !spot->idioms->type_words))
-        term->is_assignable = false;
-    void **slot = map_slot(spot->arena, &spot->variables, name->text);
+static void add_named(Spot *spot, Term named, Variables *variables) {
+    void **slot = map_slot(spot->arena, &spot->variables, named.text);
     Term *outer = *slot;
-    if (outer && outer->weight >= weight)
+    if (outer && outer->weight >= named.weight)
         return;
     if (outer)
         outer->weight = 0;
+    Term *term = ARENA_NEW(spot->arena, Term, 1);
+    *term = named;
     *slot = term;
     LIST_PUSH(spot->arena, variables, term);
+}
+
+static void add_variable(Spot *spot, const Node *name, double weight, Variables *variables) {
+    if (!name || str_is(name->text, "_"))
+        return;
+    bool is_constant = node_above(name, NODE_MACRO) || node_is(name->parent, NODE_ENUMERATOR) ||
+                       weight == WEIGHT_IMPORTED || (weight == WEIGHT_GLOBAL && !spot->idioms->type_words);
+    add_named(spot, (Term){name->text, GRIP_ATOM, type_defined(spot, name), weight, !is_constant, false}, variables);
 }
 
 static void add_parameters(Spot *spot, const Node *list, Variables *variables) {
@@ -142,7 +151,42 @@ static void add_inner_variables(Spot *spot, Variables *variables) {
     }
 }
 
+/* Those of a loop's head, or of a lambda, are declared within the unit. */
+static bool reaches_unit(const Spot *spot, const LocalFacts *local) {
+    Span unit = spot->unit->span;
+    if (local->reach.start <= unit.start)
+        return unit.start < local->reach.end;
+    return local->reach.end <= unit.end && spot->unit->kind != NODE_EACH &&
+           unit_of(node_at(spot->source->root, (Span){local->reach.start - 1, local->reach.start})) == spot->unit;
+}
+
+static Variables told_variables(Spot *spot) {
+    Variables variables = {0};
+    Members members = callables_in_reach(spot);
+    for (const Member *field = members.items; field < members.items + members.count; field++) {
+        bool is_constant = field->is_static && field->is_final;
+        double weight = !is_constant ? WEIGHT_FIELD : field->is_standard ? WEIGHT_IMPORTED : WEIGHT_GLOBAL;
+        if (!field->is_method && !str_is(field->name, "serialVersionUID"))
+            add_named(spot, (Term){field->name, GRIP_ATOM, field->type, weight, !is_constant, field->is_final},
+                      &variables);
+    }
+    const Region *innermost = NULL;
+    for (size_t i = 0; i < spot->facts->regions.count; i++)
+        if (span_contains(spot->facts->regions.items[i].span, spot->unit->span))
+            innermost = &spot->facts->regions.items[i];
+    if (innermost && !innermost->is_static)
+        add_named(spot, (Term){str_from(spot->spelling->own_object), GRIP_ATOM, innermost->owner, 1, false, true},
+                  &variables);
+    for (const LocalFacts *local = spot->facts->locals.items;
+         local < spot->facts->locals.items + spot->facts->locals.count; local++)
+        if (reaches_unit(spot, local))
+            add_named(spot, (Term){local->name, GRIP_ATOM, local->type, 1, true, local->is_final}, &variables);
+    return variables;
+}
+
 static Variables find_variables(Spot *spot) {
+    if (spot->facts)
+        return told_variables(spot);
     Variables variables = {0};
     for (size_t i = 0; i < spot->globals->all.count; i++) {
         const Global *global = &spot->globals->all.items[i];
@@ -157,15 +201,24 @@ static Variables find_variables(Spot *spot) {
     return variables;
 }
 
+/* A field needs no `this` unless a variable hides it. */
+static bool is_named_alone(const Spot *spot, Term owner, Str name) {
+    const Term *variable = map_find(&spot->variables, name);
+    return spot->facts && str_is(owner.text, spot->spelling->own_object) && variable && variable->weight < 1;
+}
+
 static void add_members(Collector *collector, Term owner) {
     const Spot *spot = collector->spot;
     Members members = type_members(spot, owner.type);
     for (size_t i = 0; i < members.count; i++) {
+        if (is_named_alone(spot, owner, members.items[i].name))
+            continue;
         Term member =
             WRITE(spot, owner.type.kind == VALUE_POINTER ? "$1->$2" : "$1.$2", owner, term_atom(members.items[i].name));
         member.type = members.items[i].type.kind == VALUE_NONE ? (Type){0} : members.items[i].type;
         member.weight = WEIGHT_MEMBER * MIN(owner.weight, GAIN_NEARBY) * gain_by_use(spot, member.text, false);
-        member.is_assignable = true;
+        member.is_assignable = !owner.type.is_class;
+        member.is_final = members.items[i].is_final;
         add_term(collector, member);
     }
 }
@@ -179,14 +232,25 @@ static void add_usual_literals(Collector *collector) {
                                        GRIP_ATOM,
                                        {.kind = (ValueKind)kind},
                                        WEIGHT_USUAL_LITERAL * (kind == VALUE_INT ? 2 : 1),
+                                       false,
                                        false});
     }
-    add_term(collector, (Term){str_from("1"), GRIP_ATOM, {.kind = VALUE_INT}, WEIGHT_USUAL_LITERAL, false});
-    add_term(collector, (Term){str_from("-1"), GRIP_PREFIX, {.kind = VALUE_INT}, WEIGHT_LITERAL, false});
-    add_term(collector, (Term){str_from("2"), GRIP_ATOM, {.kind = VALUE_INT}, WEIGHT_LITERAL / 2, false});
+    add_term(collector, (Term){str_from("1"), GRIP_ATOM, {.kind = VALUE_INT}, WEIGHT_USUAL_LITERAL, false, false});
+    add_term(collector, (Term){str_from("-1"), GRIP_PREFIX, {.kind = VALUE_INT}, WEIGHT_LITERAL, false, false});
+    add_term(collector, (Term){str_from("2"), GRIP_ATOM, {.kind = VALUE_INT}, WEIGHT_LITERAL / 2, false, false});
     if (spelling->true_value)
-        add_term(collector,
-                 (Term){str_from(spelling->true_value), GRIP_ATOM, {.kind = VALUE_BOOL}, WEIGHT_USUAL_LITERAL, false});
+        add_term(
+            collector,
+            (Term){
+                str_from(spelling->true_value), GRIP_ATOM, {.kind = VALUE_BOOL}, WEIGHT_USUAL_LITERAL, false, false});
+}
+
+/* A class needs no declaration, though one in code from another file may need an import. */
+static bool names_class(const Spot *spot, const Node *name) {
+    if (node_within(name, spot->source->root))
+        return type_of(spot, name).is_class;
+    return name->role == ROLE_VALUE && isupper((unsigned char)name->text.data[0]) &&
+           find_mention(spot->source->root, name->text);
 }
 
 Nodes scope_lacks(const Spot *spot, const Node *code) {
@@ -195,7 +259,7 @@ Nodes scope_lacks(const Spot *spot, const Node *code) {
         if (!is_variable(node) || map_find(&spot->variables, node->text) || find_mention(code, node->text) < node - 1)
             continue;
         if (!spelling_lists(spot->spelling->builtins, node->text) &&
-            !spelling_lists(spot->spelling->modules, node->text))
+            !spelling_lists(spot->spelling->modules, node->text) && !(spot->facts && names_class(spot, node)))
             LIST_PUSH(spot->arena, &lacking, node);
     }
     return lacking;
@@ -214,8 +278,25 @@ static void add_expressions(Collector *collector) {
         if (!is_reusable(spot, node) && !(is_target(node) && sole_index(node) && !scope_lacks(spot, node).count))
             continue;
         Term term = term_of(spot, node);
+        if (term.type.is_class || (spot->facts && !term.type.facts))
+            continue;
+        if (spot->facts && node->kind == NODE_CALL)
+            term.is_assignable = term.is_final = true;
         term.weight = is_literal(node) ? WEIGHT_LITERAL : WEIGHT_EXPRESSION * gain_by_use(spot, node->text, false);
         add_term(collector, term);
+    }
+}
+
+/* Those of the classes that the function names, and of the enumerations that its variables are of. */
+static void add_constants(Collector *collector) {
+    const Spot *spot = collector->spot;
+    for (const Node *node = spot->function; node && node < node_end(spot->function); node++) {
+        Term owner = is_variable(node) || node->kind == NODE_TYPE ? term_of(spot, node) : (Term){0};
+        owner.grip = GRIP_ATOM;
+        owner.weight = WEIGHT_GLOBAL;
+        if (owner.type.is_class && node->size == 1 && find_mention(spot->function, node->text) == node &&
+            (is_variable(node) || owner.type.kind == VALUE_OBJECT))
+            add_members(collector, owner);
     }
 }
 
@@ -237,4 +318,8 @@ void scope_survey(Spot *spot) {
         add_term(&collector, term);
     }
     add_expressions(&collector);
+    if (spot->facts) {
+        add_constants(&collector);
+        callables_survey(spot);
+    }
 }

@@ -1,5 +1,6 @@
 #include "propose/mutations/spot.h"
 
+#include "propose/mutations/types.h"
 #include "propose/mutations/writing.h"
 
 #include <math.h>
@@ -51,7 +52,7 @@ static void offer(const Spot *spot, const Edit *edits, size_t count, Candidate c
     size_t kept = 0;
     for (const Edit *edit = edits; edit < edits + count; edit++)
         if (!str_equal(edit->text, str_slice(spot->source->text, edit->span.start, edit->span.end)))
-            own[kept++] = (Edit){edit->span, str_copy(keep, requoted(spot, *edit))};
+            own[kept++] = (Edit){edit->span, str_copy(keep, write_qualified(spot, requoted(spot, *edit)))};
     list_sort(own, kept, sizeof *own, by_place);
     for (size_t i = 1; i < kept; i++)
         if (own[i].span.start < own[i - 1].span.end)
@@ -83,7 +84,7 @@ void offer_text(const Spot *spot, Span span, Str text, double prior, const char 
 }
 
 void offer_term(const Spot *spot, const Node *node, Term term, double prior, const char *summary) {
-    if (spot_wants(spot, prior))
+    if (spot_wants(spot, prior) && !type_is_refused(spot, node, term.type))
         offer_text(spot, node->span, term_within(spot, term, grip_around(spot, node)), prior, summary);
 }
 

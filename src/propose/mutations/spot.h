@@ -14,8 +14,15 @@ typedef struct {
     Type type;
     double weight; /* the chance that it is the one wanted there */
     bool is_assignable;
+    bool is_final; /* it stands where a variable could, but may only be read */
 } Term;
 typedef LIST(Term) Terms;
+
+typedef struct {
+    Term receiver; /* with no text for one of the spot's own class */
+    Member method;
+    double weight;
+} Callable;
 
 /* A piece of the project or the corpus that could serve elsewhere. */
 typedef struct {
@@ -48,6 +55,11 @@ typedef struct {
     Nodes values;                /* those of them that another expression could replace */
     Map variables;               /* from a name in scope to its Term */
     Terms simple;                /* the variables, their members, constants, and expressions of the same function */
+
+    /* Where a compiler has told the types; otherwise NULL and empty. */
+    const Facts *facts;
+    LIST(Callable) callables;
+    Map called; /* the names that the function calls */
 
     const char *family, *mistake; /* as in a Candidate */
     double least, most;           /* the priors that are wanted in this round, before the place is weighed in */

@@ -1,12 +1,17 @@
 #include "propose/mutations/terms.h"
 
+#include "propose/mutations/callables.h"
 #include "propose/mutations/types.h"
 
+#include <ctype.h>
 #include <string.h>
 
 /* The chance that a term is a simple one, and that a test is one that the function has already. */
 static const double SHARE_OF_SIMPLE = 0.7;
 static const double SHARE_OF_KNOWN_TESTS = 0.15;
+/* And that it is a call with arguments, where the methods are known. */
+static const double SHARE_OF_CALLS = 0.15;
+static const double SHARE_OF_TESTING_CALLS = 0.2;
 /* Stands for the terms that are not listed, so that a poor fit does not become sure for want of rivals. */
 static const double UNLISTED = 0.5;
 
@@ -49,6 +54,10 @@ static Type type_given(const Filling *filling) {
         return (Type){.kind = VALUE_INT};
     case 'l':
         return (Type){.kind = VALUE_LIST};
+    case 'e':
+        return (Type){.kind = VALUE_SET};
+    case 'd':
+        return (Type){.kind = VALUE_DICT};
     case 't':
         return (Type){.kind = VALUE_BOOL};
     default:
@@ -83,6 +92,14 @@ static Terms function_names(const Spot *spot, double least) {
     return names.items[0].weight >= least ? names : (Terms){0};
 }
 
+static Terms writable(const Spot *spot, Terms terms) {
+    Terms kept = {0};
+    for (size_t i = 0; i < terms.count; i++)
+        if (!terms.items[i].is_final)
+            LIST_PUSH(spot->arena, &kept, terms.items[i]);
+    return kept;
+}
+
 /* Only the last hole of a statement or of a rewrite takes more than a simple term. */
 static Terms choices_for(const Filling *filling, size_t hole, double least) {
     const Pattern *pattern = filling->pattern;
@@ -92,6 +109,8 @@ static Terms choices_for(const Filling *filling, size_t hole, double least) {
         return function_names(filling->spot, least);
     if (letter == 'm')
         return member_names(filling->spot, type_item(first), least);
+    if (isupper((unsigned char)letter) && !pattern->gives && !pattern->from)
+        return writable(filling->spot, fitting(filling->spot, letter, first, least));
     if (pattern->gives || pattern->holes[hole + 1] || !strchr("=[i", letter))
         return fitting(filling->spot, letter, first, least);
     return terms_like(filling->spot,
@@ -153,11 +172,18 @@ static Terms scaled(Terms terms, double share) {
 Terms terms_like(const Spot *spot, Type wanted, double least) {
     Terms terms = scaled(terms_simple(spot, wanted, least / SHARE_OF_SIMPLE), SHARE_OF_SIMPLE);
     add_built(spot, wanted, wanted.kind == VALUE_BOOL, least, &terms);
+    Terms calls = scaled(callables_giving(spot, wanted, least / SHARE_OF_CALLS), SHARE_OF_CALLS);
+    for (size_t i = 0; i < calls.count; i++)
+        LIST_PUSH(spot->arena, &terms, calls.items[i]);
     return terms;
 }
 
 Terms terms_tests(const Spot *spot, double least) {
     Terms known = scaled(fitting(spot, 't', (Type){0}, least / SHARE_OF_KNOWN_TESTS), SHARE_OF_KNOWN_TESTS);
+    Terms calls = callables_giving(spot, (Type){.kind = VALUE_BOOL}, least / SHARE_OF_TESTING_CALLS);
+    calls = scaled(calls, SHARE_OF_TESTING_CALLS);
+    for (size_t i = 0; i < calls.count; i++)
+        LIST_PUSH(spot->arena, &known, calls.items[i]);
     Terms tests = {0};
     for (const Term *test = known.items; test < known.items + known.count; test++) {
         bool is_constant = test->grip == GRIP_ATOM && spelling_lists(spot->spelling->builtins, test->text);

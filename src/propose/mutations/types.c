@@ -10,6 +10,8 @@ enum { MOST_DEPTH = 12 };
 static const double FIT_UNKNOWN = 0.3;
 static const double FIT_RELATED = 0.3;
 static const double FIT_UNLIKE = 0.02;
+/* And where a compiler says that it can be assigned, and they are alike in kind. */
+static const double FIT_SAME_KIND = 0.7;
 
 typedef LIST(const Sighting *) Sightings;
 
@@ -34,7 +36,7 @@ static Members sighted(const Spot *spot, const char *owner, long line) {
     const Sightings *all = map_find(&spot->pantry->sightings, str_from(sighting_key(spot->arena, owner, line)));
     Members members = {0};
     for (size_t i = 0; all && i < all->count; i++) {
-        Member seen = {str_from(all->items[i]->name), all->items[i]->type};
+        Member seen = {.name = str_from(all->items[i]->name), .type = all->items[i]->type};
         size_t at = 0;
         while (at < members.count && !str_equal(members.items[at].name, seen.name))
             at++;
@@ -84,7 +86,7 @@ static Type named_type(const Spot *spot, const Node *type, int depth) {
     if (alias)
         return declared(spot, alias->name, depth + 1);
     for (const NamedKind *word = spot->idioms->type_words; type->kind != NODE_NAME && word->name; word++)
-        if (str_contains(type->text, str_from(word->name)))
+        if (type->kind == NODE_TYPE ? str_is(type->text, word->name) : str_contains(type->text, str_from(word->name)))
             return (Type){.kind = word->kind};
     return (Type){.name = type->text};
 }
@@ -131,7 +133,18 @@ Type type_defined(const Spot *spot, const Node *name) {
     return parent->kind == NODE_EACH ? type_item(type) : type;
 }
 
+static Members fields_of(const Spot *spot, Type type) {
+    Members fields = {0};
+    for (const Member *each = type.facts->members.items; each < type.facts->members.items + type.facts->members.count;
+         each++)
+        if (!each->is_method && each->is_static == type.is_class)
+            LIST_PUSH(spot->arena, &fields, *each);
+    return fields;
+}
+
 Members type_members(const Spot *spot, Type type) {
+    if (type.facts)
+        return fields_of(spot, type);
     if (!spot->idioms->type_words)
         return type.name.len ? sighted(spot, str_copy(spot->arena, type.name).data, 0) : (Members){0};
     Str name = (type.kind == VALUE_POINTER ? type_item(type) : type).name;
@@ -140,7 +153,8 @@ Members type_members(const Spot *spot, Type type) {
     for (const Node *field = node_first(body); field; field = node_next(field)) {
         Nodes names = unit_defines(spot->arena, field);
         for (size_t i = 0; i < names.count; i++)
-            LIST_PUSH(spot->arena, &members, (Member){names.items[i]->text, declared(spot, names.items[i], 0)});
+            LIST_PUSH(spot->arena, &members,
+                      (Member){.name = names.items[i]->text, .type = declared(spot, names.items[i], 0)});
     }
     return members;
 }
@@ -158,6 +172,11 @@ static Type type_of_number(Str text) {
     bool is_hexadecimal = str_starts(text, "0x") || str_starts(text, "0X");
     bool has_fraction = memchr(text.data, '.', text.len) || (!is_hexadecimal && memchr(text.data, 'e', text.len));
     return (Type){.kind = has_fraction ? VALUE_FLOAT : VALUE_INT};
+}
+
+/* NULL unless a compiler has told it. */
+static const Type *told_type(const Spot *spot, const Node *node) {
+    return spot->facts && node_within(node, spot->source->root) ? facts_type_at(spot->facts, node->span) : NULL;
 }
 
 static Type type_within(const Spot *spot, const Node *node, int depth);
@@ -184,6 +203,8 @@ static Type type_of_cast(const Spot *spot, const Node *cast) {
 static Type type_within(const Spot *spot, const Node *node, int depth) {
     if (!node || ++depth > MOST_DEPTH)
         return (Type){0};
+    if (told_type(spot, node))
+        return *told_type(spot, node);
     const Node *operand = node_child(node, ROLE_VALUE);
     switch (node->kind) {
     case NODE_NAME: {
@@ -252,6 +273,12 @@ Type type_of(const Spot *spot, const Node *node) {
 
 Type type_returned(const Spot *spot) {
     const Node *function = spot->function;
+    if (node_is(node_child(function, ROLE_TYPE), NODE_TYPE) || spot->facts) {
+        const Node *type = node_child(function, ROLE_TYPE);
+        return !type                   ? (Type){.kind = VALUE_NONE}
+               : told_type(spot, type) ? told_type(spot, type)->facts->type
+                                       : named_type(spot, type, 0);
+    }
     if (spot->idioms->type_words)
         return declared_name(function) ? type_item(type_defined(spot, declared_name(function))) : (Type){0};
     bool gives_a_value = false;
@@ -285,9 +312,33 @@ static double fit_declared(const Spot *spot, Type wanted, Type given) {
     return str_equal(wanted.name, given.name);
 }
 
+static double fit_told(const Spot *spot, Type wanted, Type given) {
+    const TypeFacts *own = facts_of_type(spot->facts, wanted);
+    const TypeFacts *other = facts_of_type(spot->facts, given);
+    if (wanted.is_class || given.is_class)
+        return 0;
+    /* A new collection takes the types of its items from its place. */
+    if (!own || !other ||
+        (!given.facts && (given.kind == VALUE_LIST || given.kind == VALUE_SET || given.kind == VALUE_DICT)))
+        return wanted.kind == given.kind;
+    if (own == other)
+        return 1;
+    if (!other->takers[(wanted.bound ? wanted.bound : own)->number])
+        return 0;
+    if (wanted.kind == given.kind || (wanted.kind == VALUE_NONE && own->may_be_null))
+        return FIT_SAME_KIND;
+    return wanted.kind == VALUE_CHAR || given.kind == VALUE_CHAR ? FIT_UNLIKE : FIT_RELATED;
+}
+
+bool type_is_refused(const Spot *spot, const Node *node, Type given) {
+    return told_type(spot, node) && given.facts && fit_told(spot, *told_type(spot, node), given) == 0;
+}
+
 double type_fit(const Spot *spot, Type wanted, Type given) {
     if (!type_is_known(wanted) || !type_is_known(given))
         return type_is_known(wanted) ? FIT_UNKNOWN : 1;
+    if (spot->facts)
+        return fit_told(spot, wanted, given);
     if (spot->idioms->type_words)
         return fit_declared(spot, wanted, given);
     if (wanted.kind == given.kind)
@@ -298,17 +349,26 @@ double type_fit(const Spot *spot, Type wanted, Type given) {
     return is_sequence(wanted) && is_sequence(given) ? FIT_RELATED * FIT_RELATED : FIT_UNLIKE;
 }
 
+double type_fit_exchanged(const Spot *spot, const Node *first, const Node *second) {
+    bool is_refused = type_is_refused(spot, second, type_of(spot, first));
+    return is_refused ? 0 : type_fit(spot, type_of(spot, first), type_of(spot, second));
+}
+
 static bool is_of_class(const Spot *spot, char letter, Type type) {
     bool is_collection = is_sequence(type) || type.kind == VALUE_SET || type.kind == VALUE_DICT;
     switch (letter) {
     case 'i':
         return type.kind == VALUE_INT;
     case 'n':
-        return type_is_number(type);
+        return type_is_number(type) && !(spot->facts && type.kind == VALUE_CHAR);
+    case 'o':
+        return type.kind == VALUE_FLOAT;
+    case 'r':
+        return type.kind == VALUE_TUPLE;
     case 'h':
         return type.kind == VALUE_CHAR;
     case 's':
-        return type.kind == VALUE_STR || (is_sequence(type) && type_item(type).kind == VALUE_CHAR);
+        return type.kind == VALUE_STR || (!type.facts && is_sequence(type) && type_item(type).kind == VALUE_CHAR);
     case 'q':
         return is_sequence(type);
     case 'l':
@@ -320,6 +380,8 @@ static bool is_of_class(const Spot *spot, char letter, Type type) {
     case 'c':
         return is_collection;
     case 'p':
+        if (type.facts)
+            return type.facts->may_be_null && type.kind != VALUE_NONE;
         return type.kind == (spot->idioms->type_words ? VALUE_POINTER : VALUE_OBJECT);
     case 't':
         return type.kind == VALUE_BOOL;
@@ -329,7 +391,7 @@ static bool is_of_class(const Spot *spot, char letter, Type type) {
 }
 
 double type_fit_hole(const Spot *spot, char letter, Type first, const Term *term) {
-    if (isupper((unsigned char)letter) && !term->is_assignable)
+    if ((isupper((unsigned char)letter) && !term->is_assignable) || term->type.is_class)
         return 0;
     letter = (char)tolower((unsigned char)letter);
     if (letter == '=' || letter == '[')

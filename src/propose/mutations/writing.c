@@ -3,6 +3,7 @@
 #include "propose/mutations/types.h"
 #include "source/layout.h"
 #include "source/lines.h"
+#include "source/tokens.h"
 
 #include <string.h>
 
@@ -57,7 +58,7 @@ static int grip_of(const Spot *spot, const Node *node) {
 Term term_of(const Spot *spot, const Node *node) {
     bool is_place = node->kind == NODE_NAME || node->kind == NODE_MEMBER || sole_index(node) ||
                     (node->kind == NODE_POINTER && has_operator(node, "*"));
-    return (Term){node->text, grip_of(spot, node), type_of(spot, node), 1, is_place};
+    return (Term){node->text, grip_of(spot, node), type_of(spot, node), 1, is_place, false};
 }
 
 Term term_atom(Str text) {
@@ -167,6 +168,27 @@ Term write_pattern(const Spot *spot, const char *pattern, const Term holes[MOST_
 
 Str write_plain(const Spot *spot, FormName form) {
     return str_from(spot->spelling->forms[form].pattern);
+}
+
+static bool is_imported(const Spot *spot, const char *package, const char *name) {
+    return str_contains(spot->source->text, str_from(str_format(spot->arena, "%s.%s;", package, name))) ||
+           str_contains(spot->source->text, str_from(str_format(spot->arena, "%s.*;", package)));
+}
+
+Str write_qualified(const Spot *spot, Str code) {
+    for (const char *const *pair = spot->idioms->packages; pair && pair[0]; pair += 2) {
+        if (!str_contains(code, str_from(pair[0])) || is_imported(spot, pair[1], pair[0]))
+            continue;
+        Buf out = {.arena = spot->arena};
+        StrList tokens = tokens_of(spot->arena, code);
+        for (size_t i = 0; i < tokens.count; i++) {
+            if (str_is(tokens.items[i], pair[0]) && !(i && str_is(tokens.items[i - 1], ".")))
+                buf_format(&out, "%s.", pair[1]);
+            buf_add(&out, tokens.items[i]);
+        }
+        code = buf_str(&out);
+    }
+    return code;
 }
 
 Term write_negation(const Spot *spot, const Node *test) {

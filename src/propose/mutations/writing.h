@@ -23,4 +23,7 @@ Term write_pattern(const Spot *spot, const char *pattern, const Term holes[MOST_
 /* For a form with no holes. */
 Str write_plain(const Spot *spot, FormName form);
 
+/* With its package before each class that the file does not import. */
+Str write_qualified(const Spot *spot, Str code);
+
 Term write_negation(const Spot *spot, const Node *test);

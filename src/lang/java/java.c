@@ -1,0 +1,11 @@
+#include "lang/java/java.h"
+
+const Language lang_java = {
+    .name = "java",
+    .tools = {(const char *const[]){"javac", "-version", NULL}, "11", "a JDK", "default-jdk-headless"},
+    .extensions = (const char *const[]){".java", NULL},
+    .grammar = &java_grammar,
+    .spelling = &java_spelling,
+    .idioms = &java_idioms,
+    .runner = &java_runner,
+};
