@@ -1,5 +1,7 @@
 #include "lang/replies.h"
 
+#include <string.h>
+
 #include "base/text.h"
 #include "probe/message.h"
 
@@ -42,6 +44,7 @@ static void read_observations(Arena *arena, const json_t *reply, Evidence *evide
         Mismatch mismatch = {str_from(text_at(arena, row, 0)), str_from(text_at(arena, row, 1))};
         LIST_PUSH(arena, &evidence->mismatches, mismatch);
     }
+    evidence->thrown = evidence->thrown ? evidence->thrown : message_text(arena, reply, "thrown", NULL);
     json_array_foreach(json_object_get(reply, "expected_exceptions"), i, row) {
         LIST_PUSH(arena, &evidence->expected_exceptions,
                   text_at(arena, json_object_get(reply, "expected_exceptions"), i));
@@ -109,8 +112,10 @@ Probes reply_read_probes(Arena *arena, const json_t *reply, size_t variants) {
             probe.outcomes[variant] = answer ? text_at(arena, answer, 0) : "no answer";
             probe.is_mishap[variant] = !answer || json_is_true(json_array_get(answer, 1));
         }
-        /* A generated input may be one that the code was never meant to take. */
-        for (size_t variant = 1; probe.is_mishap[UNPATCHED] && variant < variants; variant++)
+        /* A generated input may be one that the code was never meant to take, unless it shows the very fault. */
+        bool shows_fault = json_is_true(json_array_get(json_object_get(reply, "relapses"), i));
+        bool is_forgiven = probe.is_mishap[UNPATCHED] && !(shows_fault && memchr(probe.is_mishap, false, variants));
+        for (size_t variant = 1; is_forgiven && variant < variants; variant++)
             probe.is_mishap[variant] = false;
         LIST_PUSH(arena, &probes, probe);
     }

@@ -36,6 +36,7 @@ typedef struct TestScore {
     bool is_slow;       /* it passes but for tests that did not end in time before either */
     long mishaps;       /* generated inputs on which it goes astray, where other code does not */
     long changes;       /* and those on which it differs from code that did well there */
+    bool oversteps;     /* it has such changes, though the failures are crashes that another patch mends with none */
 } TestScore;
 
 /* A zeroed Verdict says that nothing is known. Its texts are untrusted, and NULL where absent. */

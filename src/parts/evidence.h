@@ -111,6 +111,7 @@ typedef struct {
     Spectrum spectrum;
     Diagnostics diagnostics;
     LIST(Mismatch) mismatches;
+    const char *thrown;          /* the type behind the frames, where that is all that is known of the exception */
     Strings expected_exceptions; /* the types that failing tests wanted thrown */
     LIST(Sighting) sightings;
 } Evidence;

@@ -37,12 +37,22 @@ typedef struct {
     const char *summary;
 } Pattern;
 
+/* Code that throws under some condition. `code` and `holes` are as a Pattern's, and `y` takes a type. */
+typedef struct {
+    const char *exception; /* a part of its name */
+    const char *code, *holes;
+    const char *danger, *safety; /* the test, and its opposite */
+    double weight;
+} Risk;
+
 typedef struct {
     const Sign *signs;
     const Pattern *rewrites;        /* of one expression or statement into another */
     const Pattern *family_rewrites; /* more of them, that it shares with its relatives; or NULL */
     const Pattern *expressions;     /* what to build from the names in scope */
     const Pattern *statements;      /* the same, for statements to insert */
+    const Risk *risks;              /* or NULL */
+    const char *hiding_word;        /* keeps what is declared from other files; or NULL */
     const char *const *kin;         /* groups of functions or types that get confused, between commas */
     const char *const *tokens;      /* those that get left out or put in by mistake, the likeliest first */
     const char *const *keywords;

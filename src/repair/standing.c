@@ -20,7 +20,7 @@ static const double least_score[LEVEL_COUNT] = {[LEVEL_LIKELY] = 0.4, [LEVEL_SUR
 
 double standing_weight(const Trial *trial) {
     const Verdict *verdict = &trial->verdict;
-    double changed = (double)verdict->tests.changes / (double)MAX(verdict->compared, 1);
+    double changed = verdict->tests.oversteps ? 1 : (double)verdict->tests.changes / (double)MAX(verdict->compared, 1);
     double weight = trial->candidate.prior * pow(CHANGE_DISCOUNT, changed);
     return verdict->tests.mishaps || verdict->tests.is_slow ? weight * MISHAP_DISCOUNT : weight;
 }

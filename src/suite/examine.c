@@ -158,6 +158,19 @@ static size_t column_of(const Suite *suite, const Trial *trial) {
     return 0;
 }
 
+/* A crash or a hang is seldom mended by changing results that were fine. */
+static void note_overstepping(const Suite *suite, const Trials *trials) {
+    bool is_needless = false;
+    for (size_t i = 0; i < trials->count; i++) {
+        const TestScore *score = &trials->items[i]->verdict.tests;
+        is_needless = is_needless || (!score->changes && !score->mishaps);
+    }
+    for (size_t i = 0; i < suite->failing.count; i++)
+        is_needless = is_needless && suite->survey.tests.items[suite->failing.items[i]].result.status >= TEST_CRASHED;
+    for (size_t i = 0; i < trials->count; i++)
+        trials->items[i]->verdict.tests.oversteps = is_needless && trials->items[i]->verdict.tests.changes;
+}
+
 bool examine_trials(Suite *suite, const Trials *trials, Error *err) {
     bool is_new = false;
     for (size_t i = 0; i < trials->count; i++)
@@ -175,6 +188,7 @@ bool examine_trials(Suite *suite, const Trials *trials, Error *err) {
         LIST_PUSH(suite->arena, &suite->examined, trials->items[i]);
         read_column(suite, i + 1, &trials->items[i]->verdict);
     }
+    note_overstepping(suite, trials);
     return ok;
 }
 

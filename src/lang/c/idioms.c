@@ -148,6 +148,7 @@ const Idioms c_idioms = {
     .family_rewrites = braced_rewrites,
     .expressions = expressions,
     .statements = statements,
+    .hiding_word = "static ",
     .kin = kin,
     .tokens = tokens,
     .keywords = keywords,

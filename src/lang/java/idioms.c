@@ -30,6 +30,17 @@ static const Pattern rewrites[] = {
     {"$1 - $2", "Integer.compare($1, $2)", "ii", 0, 0.01, "compare without an overflow"},
     {"new BigDecimal($1)", "BigDecimal.valueOf($1)", "o", 0, 0.3, "convert the number as it is written"},
 
+    /* Comparisons that are spelled as methods, and that should or should not hold for equal values. */
+    {"$1.isBefore($2)", "!$1.isAfter($2)", "pp", 0, 0.25, "count equal values too"},
+    {"$1.isAfter($2)", "!$1.isBefore($2)", "pp", 0, 0.25, "count equal values too"},
+    {"!$1.isAfter($2)", "$1.isBefore($2)", "pp", 0, 0.25, "leave equal values out"},
+    {"!$1.isBefore($2)", "$1.isAfter($2)", "pp", 0, 0.25, "leave equal values out"},
+    {"$1.before($2)", "!$1.after($2)", "pp", 0, 0.25, "count equal values too"},
+    {"$1.after($2)", "!$1.before($2)", "pp", 0, 0.25, "count equal values too"},
+    {"!$1.after($2)", "$1.before($2)", "pp", 0, 0.25, "leave equal values out"},
+    {"!$1.before($2)", "$1.after($2)", "pp", 0, 0.25, "leave equal values out"},
+    {"$1.compareTo($2)", "$2.compareTo($1)", "pp", 0, 0.15, "compare the other way"},
+
     /* Objects. */
     {"$1 == $2", "$1.equals($2)", "pp", 0, 0.4, "compare the values, not the objects"},
     {"$1 != $2", "!$1.equals($2)", "pp", 0, 0.4, "compare the values, not the objects"},
@@ -99,6 +110,33 @@ static const Pattern statements[] = {
     {NULL, "Collections.reverse($1);", "l", 0, 0.03, "reverse a list"},
     {NULL, "Arrays.sort($1);", "r", 0, 0.03, "sort an array"},
     {NULL, "Arrays.fill($1, $2);", "r[", 0, 0.03, "fill an array"},
+    {0},
+};
+
+static const Risk risks[] = {
+    {"NullPointer", "$1.$2", "pa", "$1 == null", "$1 != null", 1},
+    {"NullPointer", "$1", "p", "$1 == null", "$1 != null", 0.2},
+    {"NullPointer", "$1.get($2)", "da", "!$1.containsKey($2)", "$1.containsKey($2)", 0.6},
+    {"NullPointer", "$1.$2()", "ca", "$1.isEmpty()", "!$1.isEmpty()", 0.2},
+    {"Arithmetic", "$1 / $2", "aI", "$2 == 0", "$2 != 0", 1},
+    {"Arithmetic", "$1 % $2", "aI", "$2 == 0", "$2 != 0", 1},
+    {"Arithmetic", "$1 /= $2", "aI", "$2 == 0", "$2 != 0", 1},
+    {"Arithmetic", "$1.size()", "c", "$1.isEmpty()", "!$1.isEmpty()", 1},
+    {"IndexOutOfBounds", "$1[$2]", "ri", "$2 >= $1.length", "$2 < $1.length", 0.6},
+    {"IndexOutOfBounds", "$1[$2]", "ri", "$1.length == 0", "$1.length > 0", 0.4},
+    {"IndexOutOfBounds", "$1.get($2)", "li", "$2 >= $1.size()", "$2 < $1.size()", 0.6},
+    {"IndexOutOfBounds", "$1.charAt($2)", "si", "$2 >= $1.length()", "$2 < $1.length()", 0.6},
+    {"IndexOutOfBounds", "$1.substring($2)", "si", "$2 > $1.length()", "$2 <= $1.length()", 0.4},
+    {"IndexOutOfBounds", "$1.substring($2, $3)", "sii", "$3 > $1.length()", "$3 <= $1.length()", 0.4},
+    {"IndexOutOfBounds", "$1.$2", "sa", "$1.isEmpty()", "!$1.isEmpty()", 0.5},
+    {"IndexOutOfBounds", "$1.$2", "la", "$1.isEmpty()", "!$1.isEmpty()", 0.5},
+    {"IndexOutOfBounds", "$1", "I", "$1 < 0", "$1 >= 0", 0.4},
+    {"NoSuchElement", "$1.$2", "ca", "$1.isEmpty()", "!$1.isEmpty()", 1},
+    {"NoSuchElement", "$1.get()", "p", "!$1.isPresent()", "$1.isPresent()", 1},
+    {"NoSuchElement", "$1.next()", "p", "!$1.hasNext()", "$1.hasNext()", 1},
+    {"EmptyStack", "$1.$2", "ca", "$1.isEmpty()", "!$1.isEmpty()", 1},
+    {"NumberFormat", "$1", "S", "$1.isEmpty()", "!$1.isEmpty()", 0.5},
+    {"ClassCast", "($1) $2", "yp", "!($2 instanceof $1)", "$2 instanceof $1", 3},
     {0},
 };
 
@@ -202,6 +240,8 @@ const Idioms java_idioms = {
     .family_rewrites = braced_rewrites,
     .expressions = expressions,
     .statements = statements,
+    .risks = risks,
+    .hiding_word = "private ",
     .kin = kin,
     .tokens = tokens,
     .keywords = keywords,

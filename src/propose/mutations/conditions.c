@@ -8,9 +8,10 @@ static const double PRIOR_REPLACED = 0.03;
 static const double PRIOR_NOT_NULL = 0.08;
 static const double PRIOR_NEXT_OF_A_ROW = 0.04;
 
-static bool is_test(const Node *node) {
-    return node->kind != NODE_GROUP &&
-           (is_tested(node) || node->kind == NODE_COMPARE || node->kind == NODE_LOGICAL || node->kind == NODE_NOT);
+static bool is_test(const Spot *spot, const Node *node) {
+    bool gives_truth = node->kind == NODE_CALL && type_of(spot, node).kind == VALUE_BOOL;
+    return node->kind != NODE_GROUP && (is_tested(node) || gives_truth || node->kind == NODE_COMPARE ||
+                                        node->kind == NODE_LOGICAL || node->kind == NODE_NOT);
 }
 
 static bool is_whole_test(const Node *node) {
@@ -67,7 +68,7 @@ void mutate_conditions(const Spot *spot) {
     Terms others = {0};
     for (size_t i = 0; i < spot->values.count; i++) {
         const Node *test = spot->values.items[i];
-        if (!is_test(test) || node_is(with_parentheses(test)->parent, NODE_SWITCH))
+        if (!is_test(spot, test) || node_is(with_parentheses(test)->parent, NODE_SWITCH))
             continue;
         offer_term(spot, test, write_negation(spot, test), is_whole_test(test) ? PRIOR_NEGATED : PRIOR_NEGATED / 2,
                    "negate a test");

@@ -19,6 +19,8 @@ void mutate_declarations(const Spot *spot);
 void mutate_by_idiom(const Spot *spot);
 void mutate_flow(const Spot *spot);
 void mutate_by_guarding(const Spot *spot);
+/* The part of mutate_by_guarding that needs a crash. */
+void mutate_by_falling_back(const Spot *spot);
 void mutate_by_inserting(const Spot *spot);
 void mutate_by_moving(const Spot *spot);
 void mutate_by_deleting(const Spot *spot);

@@ -189,6 +189,7 @@ static bool opens_function(const Spot *spot) {
 }
 
 void mutate_by_guarding(const Spot *spot) {
+    mutate_by_falling_back(spot);
     if (!place_is_open(spot, spot->unit))
         return;
     double base = opens_function(spot) ? PRIOR_GUARD_AT_START : PRIOR_GUARD;

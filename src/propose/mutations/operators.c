@@ -65,6 +65,8 @@ static void accumulate(const Spot *spot, const Node *target, Span sign) {
     Type type = type_of(spot, target);
     bool is_number = !spot->facts || type_is_number(type);
     double prior = loop_around(target) || target->kind != NODE_NAME ? PRIOR_UPDATE : PRIOR_UPDATE / 4;
+    if (type.kind == VALUE_STR && !loop_around(target))
+        prior = PRIOR_UPDATE / 4;
     if (is_number || type.kind == VALUE_STR)
         offer_text(spot, sign, str_from("+="), prior, "add to the value, and not replace it");
     if (is_number) {

@@ -1,7 +1,6 @@
 #include "propose/mutations/placing.h"
 
 #include "propose/mutations/types.h"
-
 #include "propose/mutations/writing.h"
 #include "source/layout.h"
 #include "source/lines.h"

@@ -1,50 +1,6 @@
 /* The language's own table of what gets written, and what may have been meant. */
 #include "propose/mutations/families.h"
-#include "propose/mutations/scope.h"
-
-#include <ctype.h>
-#include <string.h>
-
-typedef struct {
-    const Spot *spot;
-    const Node *whole;
-    const Node *holes[MOST_HOLES];
-} Match;
-
-static bool match_from(Match *match, const char *pattern, size_t at);
-
-/* A hole takes any one node that begins here, the largest first. */
-static bool match_hole(Match *match, const char *pattern, size_t at) {
-    const Node **hole = &match->holes[pattern[1] - '1'];
-    const Node *earlier = *hole;
-    for (const Node *node = match->whole + 1; node < node_end(match->whole) && node->span.start <= at; node++) {
-        if (node->span.start != at || node->role == ROLE_OPERATOR || node->role == ROLE_ARGUMENTS ||
-            node->kind == NODE_SLICE || node->kind == NODE_KEYWORD ||
-            (earlier && !str_equal(earlier->text, node->text)))
-            continue;
-        *hole = node;
-        if (match_from(match, pattern + 2, node->span.end))
-            return true;
-    }
-    *hole = earlier;
-    return false;
-}
-
-static bool match_from(Match *match, const char *pattern, size_t at) {
-    const char *text = match->spot->source->text.data;
-    size_t end = match->whole->span.end;
-    for (;; pattern++, at++) {
-        pattern += strspn(pattern, " ");
-        while (at < end && isspace((unsigned char)text[at]))
-            at++;
-        if (!*pattern || at == end)
-            return !*pattern && at == end;
-        if (*pattern == '$')
-            return match_hole(match, pattern, at);
-        if (*pattern != text[at])
-            return false;
-    }
-}
+#include "propose/mutations/matching.h"
 
 /* For a pattern that begins with a cast, in a language that will not narrow the result again by itself. */
 static bool widens_too_far(const Spot *spot, const Node *node, const Pattern *pattern) {
@@ -58,21 +14,8 @@ static bool widens_too_far(const Spot *spot, const Node *node, const Pattern *pa
 }
 
 static void rewrite(const Spot *spot, const Node *node, const Pattern *pattern) {
-    Match match = {.spot = spot, .whole = node};
-    bool wraps = strcmp(pattern->from, "$1") == 0;
-    if (wraps)
-        match.holes[0] = node;
-    if (wraps ? !scope_is_value(node) || is_literal(node) || node->kind == NODE_GROUP
-              : !match_from(&match, pattern->from, node->span.start))
-        return;
     Term holes[MOST_HOLES] = {0};
-    double prior = pattern->prior;
-    for (size_t i = 0; i < MOST_HOLES; i++) {
-        if (!match.holes[i])
-            continue;
-        holes[i] = term_of(spot, match.holes[i]);
-        prior *= type_fit_hole(spot, pattern->holes[i], holes[0].type, &holes[i]);
-    }
+    double prior = pattern->prior * match_pattern(spot, node, pattern->from, pattern->holes, holes);
     if (prior < spot->least || prior == 0 || widens_too_far(spot, node, pattern))
         return;
     Terms results = terms_filling(spot, pattern, holes, spot->least / prior);

@@ -1,6 +1,7 @@
 #include "propose/mutations/spot.h"
 
 #include "propose/mutations/types.h"
+#include "propose/mutations/usage.h"
 #include "propose/mutations/writing.h"
 
 #include <math.h>
@@ -65,7 +66,7 @@ static void offer(const Spot *spot, const Edit *edits, size_t count, Candidate c
     candidate.patch = (Patch){part, 1, 1};
     candidate.family = spot->family;
     candidate.mistake = spot->mistake;
-    candidate.prior *= plausibility(spot, &own[0]);
+    candidate.prior *= plausibility(spot, &own[0]) * usage_gain(spot, own, kept);
     candidate.promise = candidate.prior * spot->urgent_weight;
     candidate.prior *= spot->prior_weight;
     LIST_PUSH(keep, spot->out, candidate);

@@ -37,6 +37,7 @@ typedef struct {
     Arena *arena;
     const Task *task;
     Map sightings; /* see types.c */
+    Map usages;    /* see usage.c */
     Habits habits;
     Ingredients ingredients;
     Map stocked; /* the files that both came from */

@@ -1,6 +1,7 @@
 #include "propose/mutations/terms.h"
 
 #include "propose/mutations/callables.h"
+#include "propose/mutations/precautions.h"
 #include "propose/mutations/types.h"
 
 #include <ctype.h>
@@ -195,5 +196,10 @@ Terms terms_tests(const Spot *spot, double least) {
         LIST_PUSH(spot->arena, &tests, negation);
     }
     add_built(spot, (Type){.kind = VALUE_BOOL}, true, least, &tests);
+    Precautions precautions = precautions_at(spot);
+    for (size_t i = 0; i < precautions.count; i++) {
+        LIST_PUSH(spot->arena, &tests, precautions.items[i].danger);
+        LIST_PUSH(spot->arena, &tests, precautions.items[i].safety);
+    }
     return tests;
 }

@@ -3,6 +3,7 @@ package darn_runtime.running;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** How one run of a test ended. It is made as the test ends, from what it threw and from the meter. */
 final class Ending {
@@ -78,6 +79,15 @@ final class Ending {
         List<String> texts = mismatch();
         double progress = assertions + (texts.isEmpty() ? 0 : likeness(texts.get(0), texts.get(1)));
         return progress / (progress + HALFWAY_ASSERTIONS);
+    }
+
+    /** The type that it crashed with, and the line; null if it did not. */
+    String crashSite() {
+        if (status != Status.CRASHED || cause.getStackTrace().length == 0) {
+            return null;
+        }
+        return cause.getClass().getName() +
+            Stream.of(cause.getStackTrace()).filter(frame -> frame.getModuleName() == null).findFirst();
     }
 
     /** Whether a class's initialiser may have been cut short, which leaves the class unusable. */

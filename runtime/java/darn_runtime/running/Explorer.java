@@ -30,8 +30,23 @@ public final class Explorer {
     private final Judge judge;
     private final List<Variant> variants;
     private final List<String> inputs = new ArrayList<>();
+    /** For each input: whether the unpatched code crashes on it just as it does in a failing test. */
+    private final List<Boolean> relapses = new ArrayList<>();
+    private final Set<String> crashSites = new HashSet<>();
     private final Set<String> seen = new HashSet<>();
     private final List<List<Object>> answers = new ArrayList<>();
+
+    private static final class Answer {
+        final String text;
+        final boolean isMishap;
+        final String crashSite;
+
+        Answer(String text, boolean isMishap, String crashSite) {
+            this.text = text;
+            this.isMishap = isMishap;
+            this.crashSite = crashSite;
+        }
+    }
 
     public Explorer(Judge judge, List<Variant> variants) {
         this.judge = judge;
@@ -52,21 +67,24 @@ public final class Explorer {
                 Variation counting = new Variation(0, 0);
                 answer(test, variants.get(1), counting);
                 constants[position] = counting.constants;
+                if (test.fails && test.steps > 0) {
+                    crashSites.add(answer(test, variants.get(0), new Variation(0, 0)).crashSite);
+                }
             }
             if (constants[position] > 0) {
                 probe(test, 1 + chance.nextInt(constants[position]), chance.nextLong());
             }
         }
-        return Json.object("inputs", inputs, "answers", answers);
+        return Json.object("inputs", inputs, "answers", answers, "relapses", relapses);
     }
 
     private void probe(Known test, int due, long seed) throws InterruptedException {
         Variation first = new Variation(due, seed);
-        List<Object> leader = answer(test, variants.get(1), first);
+        Answer leader = answer(test, variants.get(1), first);
         if (first.change == null || first.isIdle || !seen.add(test.key + due + first.change)) {
             return;
         }
-        List<List<Object>> row = new ArrayList<>();
+        List<Answer> row = new ArrayList<>();
         for (Variant variant : variants) {
             row.add(variant.number == 1 ? leader : answer(test, variant, new Variation(due, seed)));
         }
@@ -74,21 +92,21 @@ public final class Explorer {
             return;
         }
         inputs.add(test.name + ", with " + first.change);
+        relapses.add(row.get(0).crashSite != null && crashSites.contains(row.get(0).crashSite));
         for (int i = 0; i < row.size(); i++) {
-            answers.get(i).add(row.get(i));
+            answers.get(i).add(List.of(row.get(i).text, row.get(i).isMishap));
         }
     }
 
-    /** Its text, and whether it is a mishap. */
-    private List<Object> answer(Known test, Variant variant, Variation variation) throws InterruptedException {
+    private Answer answer(Known test, Variant variant, Variation variation) throws InterruptedException {
         if (variant.classes == null || judge.rig.isSpent()) {
-            return List.of("no answer", true);
+            return new Answer("no answer", true, null);
         }
         Job job = new Job(judge.rig, 1);
         job.add(test, judge.allowedSteps(test, PATIENCE), RUN_MS);
         Ending ending = job.run(variant, Purpose.EXPLORING, variation).get(0);
         if (ending.status.isStuck()) {
-            return List.of("does not end", true);
+            return new Answer("does not end", true, null);
         }
         String text = variation.assertions.isEmpty() ? "" : "asserts on " + String.join(" ", variation.assertions);
         if (ending.cause != null) {
@@ -97,7 +115,7 @@ public final class Explorer {
         if (text.length() > MOST_CHARACTERS) {
             text = text.substring(0, MOST_CHARACTERS) + "... #" + Integer.toHexString(text.hashCode());
         }
-        return List.of(text.isEmpty() ? "passes" : text,
-                       CRASHES.stream().anyMatch(type -> type.isInstance(ending.cause)));
+        boolean isMishap = CRASHES.stream().anyMatch(type -> type.isInstance(ending.cause));
+        return new Answer(text.isEmpty() ? "passes" : text, isMishap, ending.crashSite());
     }
 }

@@ -21,6 +21,7 @@ final class Findings {
     private final List<Object> mismatches = new ArrayList<>();
     private final Set<String> expectedExceptions = new TreeSet<>();
     private final List<Object> frames = new ArrayList<>();
+    private String thrown;
 
     Findings(ClassStore store) {
         this.store = store;
@@ -49,6 +50,7 @@ final class Findings {
         if (!frames.isEmpty() || ending.cause == null) {
             return;
         }
+        thrown = ending.cause.getClass().getSimpleName();
         for (StackTraceElement frame : ending.cause.getStackTrace()) {
             ProjectClass own = store.find(frame.getClassName());
             if (own != null && own.source != null && frame.getLineNumber() > 0 && frames.size() < MOST_FRAMES) {
@@ -68,7 +70,7 @@ final class Findings {
     Map<String, Object> fields() {
         List<Object> rows = new ArrayList<>();
         places.stream().forEach(place -> rows.add(store.places.get(place)));
-        return Json.object("places", rows, "mismatches", mismatches, "frames", frames, "expected_exceptions",
-                           expectedExceptions);
+        return Json.object("places", rows, "mismatches", mismatches, "frames", frames, "thrown", thrown,
+                           "expected_exceptions", expectedExceptions);
     }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
 
 /** One run of a test in which one of its constants is changed, and what its assertions were given. */
@@ -62,8 +63,15 @@ final class Variation {
         int here = chance.nextInt(value.length());
         String front = value.substring(0, here);
         String other = String.valueOf(value.charAt(chance.nextInt(value.length())));
-        String[] others = {front + value.substring(here + 1), front + other + value.substring(here),
-                           front + other + value.substring(here + 1), value.substring(0, here + 1)};
+        int there = here + 1 + chance.nextInt(value.length() - here);
+        String[] others = {front + value.substring(here + 1),
+                           front + other + value.substring(here),
+                           front + other + value.substring(here + 1),
+                           value.substring(0, here + 1),
+                           front + value.substring(there),
+                           value.substring(0, there) + value.substring(here),
+                           value + value,
+                           value.toUpperCase(Locale.ROOT)};
         return others[chance.nextInt(others.length)];
     }
 
