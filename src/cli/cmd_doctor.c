@@ -3,20 +3,32 @@
 #include "live/checkup.h"
 #include "report/json.h"
 #include "report/page.h"
+#include "suite/readiness.h"
 
-static void print_json(Arena *arena, const Checkup *checkup) {
+static json_t *languages_json(Arena *arena, const Readiness *readiness) {
+    const Languages *languages = &registry_parts()->languages;
+    json_t *list = json_array();
+    for (size_t i = 0; i < languages->count; i++)
+        json_array_append_new(list,
+                              json_pack("{s:s, s:b, s:o, s:o}", "name", languages->items[i]->name, "ready",
+                                        readiness[i].is_ready, "version", report_json_text(arena, readiness[i].version),
+                                        "detail", report_json_text(arena, readiness[i].detail)));
+    return list;
+}
+
+static void print_json(Arena *arena, const Checkup *checkup, const Readiness *readiness) {
     json_t *checks = json_array();
     for (size_t i = 0; i < checkup->checks.count; i++) {
         const CheckResult *check = &checkup->checks.items[i];
         json_array_append_new(checks, json_pack("{s:o, s:b, s:o}", "name", report_json_text(arena, check->name), "ok",
                                                 check->ok, "detail", report_json_text(arena, check->detail)));
     }
-    report_json_print(json_pack("{s:s, s:o, s:b, s:o}", "version", DARN_VERSION, "interpreter",
+    report_json_print(json_pack("{s:s, s:o, s:b, s:o, s:o}", "version", DARN_VERSION, "interpreter",
                                 report_json_text(arena, checkup->interpreter), "ok", checkup_passed(checkup), "checks",
-                                checks));
+                                checks, "languages", languages_json(arena, readiness)));
 }
 
-static void print_text(Arena *arena, const Checkup *checkup) {
+static void print_text(Arena *arena, const Checkup *checkup, const Readiness *readiness) {
     Buf page = {.arena = arena};
     page_line(&page, "darn %s with %s", DARN_VERSION, checkup->interpreter ? checkup->interpreter : "no interpreter");
     for (size_t i = 0; i < checkup->checks.count; i++) {
@@ -24,6 +36,11 @@ static void print_text(Arena *arena, const Checkup *checkup) {
         page_line(&page, "  %-6s  %s%s%s", check->ok ? "ok" : "FAILED", check->name, check->detail[0] ? ": " : "",
                   check->detail);
     }
+    page_line(&page, "languages for darn fix");
+    const Languages *languages = &registry_parts()->languages;
+    for (size_t i = 0; i < languages->count; i++)
+        page_line(&page, "  %-6s  %s: %s", readiness[i].is_ready ? "ready" : "no", languages->items[i]->name,
+                  readiness[i].detail);
     page_print(&page, stdout);
 }
 
@@ -34,12 +51,17 @@ static const Language *live_language(void) {
     return *language;
 }
 
+/* Nobody needs every language, so one that is missing fails no check. */
 static Status run(Arena *arena, Options *options) {
+    const Languages *languages = &registry_parts()->languages;
+    Readiness *readiness = ARENA_NEW(arena, Readiness, languages->count);
+    for (size_t i = 0; i < languages->count; i++)
+        readiness[i] = readiness_of(arena, languages->items[i]);
     Checkup checkup = checkup_run(arena, live_language(), &options->settings, &options->operands);
     if (options->json)
-        print_json(arena, &checkup);
+        print_json(arena, &checkup, readiness);
     else
-        print_text(arena, &checkup);
+        print_text(arena, &checkup, readiness);
     return checkup_passed(&checkup) ? STATUS_FOUND : STATUS_NOT_FOUND;
 }
 

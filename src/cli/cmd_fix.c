@@ -95,10 +95,31 @@ static void print(Arena *arena, const Options *options, const Mending *mending, 
     page_print(&page, stderr);
 }
 
+/* Nothing goes on record, since `darn show` would give the patch away. */
+static Status hint(Arena *arena, const Options *options, const Mending *mending) {
+    Buf page = {.arena = arena};
+    report_failure(&page, mending);
+    page_print(&page, stderr);
+    page = (Buf){.arena = arena};
+    if (options->json)
+        report_json_print(report_json_hinted(arena, mending, options->hint));
+    else
+        report_hint(&page, mending, options->hint);
+    page_print(&page, stdout);
+    fflush(stdout);
+    page = (Buf){.arena = arena};
+    report_hint_basis(&page, mending);
+    report_notes(&page, mending);
+    page_print(&page, stderr);
+    return mending->repair ? STATUS_FOUND : STATUS_NOT_FOUND;
+}
+
 static Status fix(Arena *arena, Options *options) {
     Mending mending;
     if (!testing_run(arena, options, false, &mending))
         return STATUS_ERROR;
+    if (options->hint != HINT_FIX)
+        return hint(arena, options, &mending);
     Record record = {0};
     Error err = {0};
     bool is_delivered = !mending.repair || deliver(arena, options, &mending, &record, &err);

@@ -22,7 +22,7 @@ static Strings generator_names(Arena *arena) {
 }
 
 Options flags_default_options(Arena *arena) {
-    Options options = {.settings = settings_default()};
+    Options options = {.settings = settings_default(), .hint = HINT_FIX};
     options.settings.generators = generator_names(arena);
     options.tests = test_flags_default(arena);
     return options;
@@ -225,6 +225,7 @@ const Flag flag_table[] = {
     {"memory", "SIZE", FLAGS_TESTS, set_memory, "how much memory one run of the tests may take (default 4G)"},
     {"network", NULL, FLAGS_TESTS, set_network, "let the tests, and so each patch, reach the network"},
     {"apply", NULL, FLAGS_FIX, set_apply, "put the repair into the source"},
+    {"hint", "LEVEL", FLAGS_FIX, set_hint, "how much to tell: where, why, or fix (default)"},
     {"choice", "N", FLAGS_RESUME, set_choice, "go on with this choice, not with the source as edited"},
     {"accept", NULL, FLAGS_RESUME, set_accept, "go on even if the patch changes what a working input gives"},
     {"crash", NULL, FLAGS_RESUME, set_crash, "let the program crash as it would have"},

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "live/settings.h"
+#include "report/hint.h"
 #include "suite/mending.h"
 
 /* A command takes the flags of the groups that it names. */
@@ -22,6 +23,7 @@ typedef struct {
     bool has_budget, has_confidence;
     MendingSettings tests; /* only what its own flags say */
     bool apply;
+    HintLevel hint;
     long choice; /* 0 for none */
     bool accept, crash, test;
     bool json, help;

@@ -87,3 +87,11 @@ bool set_apply(Arena *arena, Options *options, const char *value, Error *err) {
     (void)arena;
     return read_switch(value, &options->apply, err);
 }
+
+bool set_hint(Arena *arena, Options *options, const char *value, Error *err) {
+    int level = 0;
+    if (!read_choice(arena, hint_names, HINT_COUNT, value, &level, err))
+        return false;
+    options->hint = (HintLevel)level;
+    return true;
+}

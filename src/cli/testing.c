@@ -18,6 +18,9 @@ static bool check_options(const Options *options, Error *err) {
         error_record(err, 0, "there is no command to run the tests with");
         return error_hint(err, "name it after the flags, as in: darn fix -- python3 -m pytest");
     }
+    if (options->hint != HINT_FIX && (options->apply || options->settings.patch_file))
+        return error_set(err, "%s would give away the patch that --hint=%s keeps back",
+                         options->apply ? "--apply" : "--patch", hint_names[options->hint]);
     return !suite->compare || suite->plan.cases || error_set(err, "--compare is only for --cases");
 }
 

@@ -112,17 +112,23 @@ size_t results_namesakes(const Reports *reports, size_t index) {
     return count;
 }
 
+/* 0 unless it is all digits, and not too many. */
+static long number_in(Str digits) {
+    enum { MOST_DIGITS = 9 };
+    long number = 0;
+    for (size_t i = 0; i < digits.len && digits.len <= MOST_DIGITS && !skip_any(digits, "0123456789").len; i++)
+        number = number * 10 + (digits.data[i] - '0');
+    return number;
+}
+
 /* Takes ":NUMBER" off the end; 0 if there is none. */
 static long take_last_number(Str *text) {
-    enum { MOST_DIGITS = 9 };
     size_t start = text->len;
     while (start > 0 && isdigit((unsigned char)text->data[start - 1]))
         start--;
-    if (start == 0 || start == text->len || text->len - start > MOST_DIGITS || text->data[start - 1] != ':')
+    if (start == 0 || start == text->len || text->data[start - 1] != ':')
         return 0;
-    long number = 0;
-    for (size_t i = start; i < text->len; i++)
-        number = number * 10 + (text->data[i] - '0');
+    long number = number_in(str_skip(*text, start));
     text->len = start - 1;
     return number;
 }
@@ -145,9 +151,31 @@ double results_progress(const Reports *reports, Str output) {
     return steps / (steps + HALFWAY);
 }
 
+/* "[ERROR] /path/File.java:[3,14] ';' expected" */
+static bool read_maven_error(Str line, CompilerError *out) {
+    static const char mark[] = "[ERROR] ";
+    size_t at = str_find(line, str_from(":["));
+    if (!str_starts(line, mark) || at == SIZE_MAX)
+        return false;
+    *out = (CompilerError){.file = str_slice(line, strlen(mark), at), .message = str_skip(line, at + strlen(":["))};
+    out->line = number_in(str_cut(&out->message, ','));
+    out->column = number_in(str_cut(&out->message, ']'));
+    out->message = str_trim(out->message);
+    return out->line > 0;
+}
+
+/* javac gives no column, but shows the line, and a caret under it. */
+static long caret_column(Str rest) {
+    str_cut(&rest, '\n');
+    Str marks = str_cut(&rest, '\n');
+    return str_is(str_trim(marks), "^") ? (long)str_find(marks, str_from("^")) + 1 : 0;
+}
+
 bool results_next_error(Str *output, CompilerError *out) {
     while (output->len) {
         Str line = str_trim(str_cut(output, '\n'));
+        if (read_maven_error(line, out))
+            return true;
         size_t at = MIN(str_find(line, str_from(": error: ")), str_find(line, str_from(": fatal error: ")));
         if (at == SIZE_MAX)
             continue;
@@ -157,7 +185,7 @@ bool results_next_error(Str *output, CompilerError *out) {
         long last = take_last_number(&out->file);
         long first = take_last_number(&out->file);
         out->line = first ? first : last;
-        out->column = first ? last : 0;
+        out->column = first ? last : caret_column(*output);
         if (out->line)
             return true;
     }

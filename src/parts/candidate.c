@@ -16,3 +16,9 @@ bool verdicts_agree(const Verdict *a, const Verdict *b) {
 double candidate_promise(const Candidate *candidate) {
     return MAX(candidate->prior, candidate->promise);
 }
+
+const char *candidate_join_texts(Arena *arena, const char *first, const char *second) {
+    if (!first || !second)
+        return first ? first : second;
+    return strstr(first, second) ? first : str_format(arena, "%s; %s", first, second);
+}

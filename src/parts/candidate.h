@@ -64,6 +64,8 @@ typedef enum { LEVEL_ANY, LEVEL_LIKELY, LEVEL_SURE, LEVEL_COUNT } Level;
 extern const char *const level_names[LEVEL_COUNT];
 
 double candidate_promise(const Candidate *candidate);
+/* The summaries, or the mistakes, of two as one. Either may be NULL. */
+const char *candidate_join_texts(Arena *arena, const char *first, const char *second);
 
 /* Whether anything that was tried speaks against the patch. */
 bool verdict_refutes(const Verdict *verdict);

@@ -43,13 +43,6 @@ static bool add_part(Arena *arena, const FilePatch *part, Patch *patch) {
     return own->edits.count <= MOST_EDITS;
 }
 
-/* Either may be NULL. */
-static const char *both(Arena *arena, const char *first, const char *second) {
-    if (!first || !second)
-        return first ? first : second;
-    return strstr(first, second) ? first : str_format(arena, "%s; %s", first, second);
-}
-
 static void mate(Breeder *breeder, const Trial *first, const Trial *second, double promise, Candidates *out) {
     const size_t pair[] = {MIN(first->order, second->order), MAX(first->order, second->order)};
     Str key = {(const char *)pair, sizeof pair};
@@ -64,8 +57,8 @@ static void mate(Breeder *breeder, const Trial *first, const Trial *second, doub
         for (size_t j = 0; j < parents[i]->patch.count; j++)
             if (!add_part(breeder->arena, &parents[i]->patch.items[j], &child.patch))
                 return;
-    child.summary = both(breeder->arena, parents[0]->summary, parents[1]->summary);
-    child.mistake = both(breeder->arena, parents[0]->mistake, parents[1]->mistake);
+    child.summary = candidate_join_texts(breeder->arena, parents[0]->summary, parents[1]->summary);
+    child.mistake = candidate_join_texts(breeder->arena, parents[0]->mistake, parents[1]->mistake);
     LIST_PUSH(breeder->arena, out, child);
 }
 

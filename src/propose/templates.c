@@ -29,8 +29,10 @@ static bool propose_for_crash(Arena *arena, const Task *task, const Round *round
         LIST_PUSH(arena, &on_stack, suspect);
     }
     bool ok = crashes_propose(arena, task, &on_stack, out, err);
-    for (size_t i = 0; i < out->count; i++)
+    for (size_t i = 0; i < out->count; i++) {
         out->items[i].prior *= strstr(out->items[i].family, "catch") ? WEIGHT_OF_HANDLERS : WEIGHT_OF_CRASH_PATCHES;
+        out->items[i].mistake = "the code can meet a value that it does not handle";
+    }
     return ok;
 }
 

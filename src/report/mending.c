@@ -56,6 +56,11 @@ static const char *place_of(Arena *arena, const Location *location) {
                       location->element);
 }
 
+const char *phrase_location(Arena *arena, const Location *location) {
+    const char *code = str_copy(arena, str_trim(line_text(location->source, location->line))).data;
+    return str_format(arena, "%s: %s", place_of(arena, location), brief(arena, code));
+}
+
 void report_locations(Buf *page, const Mending *mending) {
     for (size_t i = 0; i < mending->locations.count && i < SHOWN_LOCATIONS; i++) {
         const Location *location = &mending->locations.items[i];
@@ -147,12 +152,8 @@ void report_no_repair(Buf *page, const Mending *mending, bool was_interrupted) {
         page_field(page, "", phrase_partial(arena, mending));
         report_rival(page, mending);
     }
-    for (size_t i = 0; i < mending->locations.count && i < SHOWN_SUSPECTS; i++) {
-        const Location *location = &mending->locations.items[i];
-        const char *code = str_copy(arena, str_trim(line_text(location->source, location->line))).data;
-        page_field(page, i ? "" : "suspects",
-                   str_format(arena, "%s: %s", place_of(arena, location), brief(arena, code)));
-    }
+    for (size_t i = 0; i < mending->locations.count && i < SHOWN_SUSPECTS; i++)
+        page_field(page, i ? "" : "suspects", phrase_location(arena, &mending->locations.items[i]));
     if (mending->is_unsure)
         page_field(page, "hint", "one more test may settle it; --confidence=any takes the best that passes");
     else if (!mending->out_of_time && !was_interrupted && mending->may_go_further)

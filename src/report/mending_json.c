@@ -70,6 +70,7 @@ json_t *report_json_mended(Arena *arena, const Mending *mending, const Record *r
     json_object_set_new(object, "rival", proposal_json(arena, mending->rival));
     json_object_set_new(object, "difference", difference_json(arena, mending->difference));
     json_object_set_new(object, "partial", proposal_json(arena, mending->partial));
+    json_object_set_new(object, "hint", json_null());
     json_object_set_new(object, "passed", json_integer((json_int_t)mending->passed));
     json_t *located = report_json_located(arena, mending);
     json_object_update(object, located);

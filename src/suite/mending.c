@@ -20,8 +20,8 @@ typedef struct {
     Suite suite;
     Evidence evidence;
     Findings findings;
-    Patch first_texts; /* of the files that earlier stages changed; only their names and `before` count */
-    Strings earlier_summaries;
+    Patch first_texts;        /* of the files that earlier stages changed; only their names and `before` count */
+    const Proposal *earlier;  /* what those stages did; or NULL */
     bool has_timed_out;       /* in a confirmation */
     const Trial *unconfirmed; /* the first that the user's own commands refused */
     Mending *out;
@@ -183,29 +183,6 @@ static void note_failure(const Run *run) {
             LIST_PUSH(run->arena, &out->failing, suite->survey.tests.items[i]);
 }
 
-static void note_locations(Run *run) {
-    Map seen = {0};
-    run->out->locations.count = 0;
-    for (size_t i = 0; i < run->findings.suspects.count; i++) {
-        const Suspect *suspect = &run->findings.suspects.items[i];
-        const SourceFile *source = shelf_get(&run->suite.shelf, suspect->file);
-        if (!source || suspect->score <= 0)
-            continue;
-        const Node *unit = unit_of(node_at(source->root, suspect->span));
-        const Language *language = run->suite.language;
-        const char *element = unit ? (language->element ? language->element : unit_element)(run->arena, unit) : "";
-        Location location = {
-            source->name,    element,
-            suspect->reason, suspect->line ? suspect->line : source_line_at(source, suspect->span.start),
-            suspect->score,  source};
-        void **slot =
-            map_slot(run->arena, &seen, str_from(str_format(run->arena, "%ld %s", location.line, location.file)));
-        if (!*slot)
-            LIST_PUSH(run->arena, &run->out->locations, location);
-        *slot = run;
-    }
-}
-
 static void put_in_force(Arena *arena, SourceTexts *texts, const Patch *patch) {
     SourceTexts all = {0};
     for (size_t i = 0; i < texts->count; i++)
@@ -221,11 +198,20 @@ static Proposal *proposal_of(Run *run, const Trial *trial) {
     Arena *arena = run->arena;
     Proposal *proposal = ARENA_NEW(arena, Proposal, 1);
     const Candidate *candidate = &trial->candidate;
-    *proposal = (Proposal){{0},          candidate->generator, candidate->summary, candidate->prior,
-                           trial->level, candidate->vouched,   trial->verdict,     NULL};
-    proposal->refusal = trial->verdict.outcome == CHECK_PASSED ? trial->refusal : NULL;
-    for (size_t i = run->earlier_summaries.count; i-- > 0;)
-        proposal->summary = str_format(arena, "%s; %s", run->earlier_summaries.items[i], proposal->summary);
+    const Proposal *earlier = run->earlier;
+    *proposal = (Proposal){
+        .generator = candidate->generator,
+        .summary = earlier ? str_format(arena, "%s; %s", earlier->summary, candidate->summary) : candidate->summary,
+        .prior = candidate->prior,
+        .level = trial->level,
+        .vouched = candidate->vouched,
+        .verdict = trial->verdict,
+        .refusal = trial->verdict.outcome == CHECK_PASSED ? trial->refusal : NULL,
+        .mistake = candidate_join_texts(arena, earlier ? earlier->mistake : NULL, candidate->mistake),
+    };
+    for (size_t i = 0; earlier && i < earlier->places.count; i++)
+        LIST_PUSH(arena, &proposal->places, earlier->places.items[i]);
+    locations_add_edited(&run->suite.shelf, run->suite.language, &candidate->patch, &proposal->places);
     SourceTexts texts = run->project.patched;
     put_in_force(arena, &texts, &candidate->patch);
     for (size_t i = 0; i < texts.count; i++) {
@@ -263,7 +249,7 @@ static void note_findings(Run *run) {
             suite_note(&run->suite, "'%s' was not taken: %s", trial->candidate.summary,
                        trial->refusal ? trial->refusal : trial->verdict.detail);
     }
-    note_locations(run);
+    out->locations = locations_of_suspects(&run->suite.shelf, run->suite.language, &findings->suspects);
     if (findings->winner) {
         out->repair = proposal_of(run, findings->winner);
         out->partial = NULL;
@@ -288,11 +274,11 @@ static bool has_next_stage(const Run *run) {
 
 static void begin_next_stage(Run *run) {
     const Candidate *step = &run->findings.fittest->candidate;
+    run->earlier = proposal_of(run, run->findings.fittest);
     for (size_t i = 0; i < step->patch.count; i++)
         if (!patch_find(&run->first_texts, step->patch.items[i].file))
             LIST_PUSH(run->arena, &run->first_texts, step->patch.items[i]);
     put_in_force(run->arena, &run->project.patched, &step->patch);
-    LIST_PUSH(run->arena, &run->earlier_summaries, step->summary);
     run->suite.examined = (Trials){0};
     run->unconfirmed = NULL;
 }

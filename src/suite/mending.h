@@ -2,6 +2,7 @@
 #pragma once
 
 #include "repair/repair.h"
+#include "suite/locations.h"
 #include "suite/suite.h"
 
 /* Told of each stage, and of the counts within it. `detail` may be NULL. */
@@ -23,13 +24,6 @@ typedef struct {
 } MendingSettings;
 
 typedef struct {
-    const char *file, *element, *reason;
-    long line;
-    double score;
-    const SourceFile *source;
-} Location;
-
-typedef struct {
     Patch patch; /* against the files on disk */
     const char *generator, *summary;
     double prior;
@@ -37,6 +31,8 @@ typedef struct {
     bool vouched;
     Verdict verdict;
     const char *refusal; /* why it is not the repair, though it passed; or NULL */
+    const char *mistake; /* as in a Candidate */
+    Locations places;
 } Proposal;
 
 typedef struct {
@@ -55,7 +51,7 @@ typedef struct {
     bool out_of_time;
     bool may_go_further; /* at a lower confidence */
 
-    LIST(Location) locations; /* best first */
+    Locations locations; /* best first */
     Strings notes;
     Str output; /* of the command, where there is nothing to repair */
 } Mending;
