@@ -58,6 +58,11 @@ static bool list_below(const Listing *listing, const char *below, Error *err) {
     return true;
 }
 
+bool folder_never_enter(Arena *arena, const char *path) {
+    (void)arena, (void)path;
+    return false;
+}
+
 bool folder_list(Arena *arena, const char *folder, bool (*may_enter)(Arena *arena, const char *path), size_t most,
                  FolderEntries *out, Error *err) {
     *out = (FolderEntries){0};

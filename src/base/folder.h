@@ -15,6 +15,8 @@ typedef LIST(FolderEntry) FolderEntries;
 /* Sorted by name within each folder, and each folder before what it holds. It fails beyond `most` entries. */
 bool folder_list(Arena *arena, const char *folder, bool (*may_enter)(Arena *arena, const char *path), size_t most,
                  FolderEntries *out, Error *err);
+/* A `may_enter` for the top of a folder alone. */
+bool folder_never_enter(Arena *arena, const char *path);
 
 /* Makes the entry under `to` as it is under `from`, with its mode and time. A folder is made empty, and what is
  * neither a file, a folder nor a link is passed over. */

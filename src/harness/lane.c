@@ -35,9 +35,9 @@ static bool copy_project(const Lane *lane, Error *err) {
     return ok;
 }
 
-bool lane_open(Arena *arena, Workspace *workspace, const char *compiled_copies, Lane **out, Error *err) {
+bool lane_open(Arena *arena, Workspace *workspace, const Language *language, Lane **out, Error *err) {
     Lane *lane = ARENA_NEW(arena, Lane, 1);
-    *lane = (Lane){.workspace = workspace, .sandbox = workspace->sandbox, .compiled_copies = compiled_copies};
+    *lane = (Lane){.workspace = workspace, .sandbox = workspace->sandbox, .compiled_copies = language->compiled_copies};
     lane->folder = str_format(arena, "%s/%zu", workspace->scratch.path, ++workspace->lanes_made);
     Sandbox *sandbox = &lane->sandbox;
     sandbox->copy = path_join(arena, lane->folder, "project");
@@ -51,6 +51,8 @@ bool lane_open(Arena *arena, Workspace *workspace, const char *compiled_copies, 
     for (size_t i = 0; i < COUNT(folders); i++)
         if (mkdir(folders[i], S_IRWXU) != 0)
             return error_errno(err, errno, "cannot make '%s'", folders[i]);
+    if (language->furnish)
+        lane->variables = language->furnish(arena, lane);
     bool ok = copy_project(lane, err);
     const SourceTexts *patched = &workspace->plan->project->patched;
     for (size_t i = 0; ok && i < patched->count; i++)
@@ -95,11 +97,6 @@ bool lane_restore(const Lane *lane, const char *kept, Error *err) {
     return ok;
 }
 
-static bool never_enter(Arena *arena, const char *path) {
-    (void)arena, (void)path;
-    return false;
-}
-
 /* A compiled copy may be taken for current if the source's size and second are the same. */
 static void remove_compiled_copies(Arena *arena, const Lane *lane, const char *file) {
     Str name = str_from(path_base(file));
@@ -110,7 +107,7 @@ static void remove_compiled_copies(Arena *arena, const Lane *lane, const char *f
     FolderEntries entries;
     Error ignored;
     if (!folder || !path_within(folder, lane->sandbox.copy) ||
-        !folder_list(arena, folder, never_enter, MOST_COMPILED_COPIES, &entries, &ignored))
+        !folder_list(arena, folder, folder_never_enter, MOST_COMPILED_COPIES, &entries, &ignored))
         return;
     for (size_t i = 0; i < entries.count; i++)
         if (fnmatch(path_base(glob), entries.items[i].name, 0) == 0)
@@ -186,6 +183,9 @@ static const char *const *environment(Arena *arena, const Lane *lane, const Exec
     for (size_t i = 0; i < COUNT(ours); i++)
         if (!sets(&all, ours[i]))
             LIST_PUSH(arena, &all, ours[i]);
+    for (size_t i = 0; i < lane->variables.count; i++)
+        if (!sets(&all, lane->variables.items[i]))
+            LIST_PUSH(arena, &all, lane->variables.items[i]);
     for (char **variable = environ; *variable; variable++)
         if (!sets(&all, *variable))
             LIST_PUSH(arena, &all, redirected(arena, lane, *variable));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/workspace.h"
+#include "parts/language.h"
 
 enum { LANE_MOST_OUTPUT_BYTES = 32 << 20 };
 
@@ -11,10 +12,11 @@ struct Lane {
     const char *folder;          /* that holds all of it */
     const char *root, *here;     /* the project and the user's folder, as a command sees them */
     const char *compiled_copies; /* see Language */
+    Strings variables;           /* for every command */
 };
 
 /* It has the texts that are in force, with `project->patched`. */
-bool lane_open(Arena *arena, Workspace *workspace, const char *compiled_copies, Lane **out, Error *err);
+bool lane_open(Arena *arena, Workspace *workspace, const Language *language, Lane **out, Error *err);
 void lane_close(const Lane *lane);
 
 /* Copies what a lane's commands have made of the project and of /tmp. Nothing may be running in a lane that is given

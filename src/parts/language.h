@@ -38,7 +38,10 @@ typedef struct {
     const Idioms *idioms;
     const Runner *runner;
     const char
-        *compiled_copies;    /* a glob, beside a source whose stem is %s, for what must go when it changes; or NULL */
+        *compiled_copies; /* a glob, beside a source whose stem is %s, for what must go when it changes; or NULL */
+    /* Makes in a lane what a build tool must write outside the project, and gives the variables that say so; or NULL.
+     */
+    Strings (*furnish)(Arena *arena, const Lane *lane);
     const LiveSupport *live; /* NULL if its programs cannot be repaired as they run */
 } Language;
 typedef LIST(const Language *) Languages;

@@ -110,7 +110,7 @@ static void rehearse(void *shared, size_t index) {
 static bool prepare(Suite *suite, const Patch *patch, bool is_strict, Rehearsal *run, Error *err) {
     const TestPlan *plan = &suite->settings.plan;
     *run = (Rehearsal){.suite = suite};
-    if (!lane_open(&run->arena, &suite->workspace, suite->language->compiled_copies, &run->lane, err))
+    if (!lane_open(&run->arena, &suite->workspace, suite->language, &run->lane, err))
         return false;
     if (is_strict)
         run->variables = suite->language->runner->strict_environment(&run->arena, plan);

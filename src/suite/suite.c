@@ -38,7 +38,7 @@ void station_close(const Suite *suite, Station *station) {
 
 bool station_restart(Suite *suite, Station *station, Error *err) {
     station_close(suite, station);
-    if (!lane_open(&station->arena, &suite->workspace, suite->language->compiled_copies, &station->lane, err))
+    if (!lane_open(&station->arena, &suite->workspace, suite->language, &station->lane, err))
         return false;
     Bench bench = {&suite->settings.plan, station->lane, &suite->survey, suite->shared};
     return suite->runner->open(&station->arena, &bench, &station->worker, err);

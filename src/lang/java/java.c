@@ -7,5 +7,6 @@ const Language lang_java = {
     .grammar = &java_grammar,
     .spelling = &java_spelling,
     .idioms = &java_idioms,
+    .furnish = java_furnish_for_gradle,
     .runner = &java_runner,
 };

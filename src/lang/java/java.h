@@ -17,3 +17,4 @@ const Node *java_reshape(Arena *arena, Node *root);
 long java_count_tests(const TestPlan *plan, Str output);
 /* Whether the command is `java` itself, and no script or build tool. */
 bool java_is_direct(const TestPlan *plan);
+Strings java_furnish_for_gradle(Arena *arena, const Lane *lane);

@@ -60,7 +60,7 @@ static void read_records(const JavaWorker *worker, Arena *arena) {
     const char *post = worker->bench.lane->sandbox.post;
     FolderEntries entries;
     Error ignored;
-    folder_list(arena, post, workspace_may_enter, MOST_POSTED_FILES, &entries, &ignored);
+    folder_list(arena, post, folder_never_enter, MOST_POSTED_FILES, &entries, &ignored);
     json_t *records = json_array();
     for (const FolderEntry *entry = entries.items; entry < entries.items + entries.count; entry++) {
         if (!str_ends(str_from(entry->name), ".json"))
