@@ -65,6 +65,9 @@ typedef struct {
     /* For a language whose compiler tells its types; otherwise NULL. The methods of its library that repairs mostly
      * call; those that change their object and give something too; and pairs of a class and its package. */
     const char *const *usual_methods, *const *changing_methods, *const *packages;
+    /* Calls to add to a value whose type's name begins with `from`: $1 is the value, $2 a class, and $3 a method of
+     * that class whose result suits `gives`. */
+    const Pattern *chain_steps;
     /* For a language of clauses and goals, which has other families than those of statements; otherwise NULL. */
     const struct ClauseIdioms *clauses;
 } Idioms;

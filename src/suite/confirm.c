@@ -35,6 +35,7 @@ static bool run_case(Rehearsal *run, size_t index) {
     Execution execution = {.argv = suite->settings.plan.command, .variables = run->variables, .input = own->input};
     execution.keeps_errors_apart = true;
     execution.limit_ms = test_limit_ms(&suite->survey, index, run->variables.count ? STRICT_PATIENCE : CASE_PATIENCE);
+    execution.limit_ms += suite->runner->start_ms;
     Executed done;
     if (!lane_execute(&run->arena, run->lane, &execution, &done, &run->err))
         return false;

@@ -1,6 +1,7 @@
 """darn fix on Java, from a `java` command line."""
 
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -32,18 +33,26 @@ FAULTS = {
         "assertTrue(Shop.isDue(java.time.LocalDate.of(2030, 1, 3), java.time.LocalDate.of(2030, 1, 3)))",
         "assertFalse(Shop.isDue(java.time.LocalDate.of(2030, 1, 4), java.time.LocalDate.of(2030, 1, 3)))",
     ),
+    "the wrong method reference": (
+        "int price;\nint weight;\n\nint price() {\n    return price;\n}\n\nint weight() {\n    return weight;\n}\n\n"
+        "static int bill(Shop... items) {\n    return Arrays.stream(items).mapToInt(Shop::«weight→price»).sum();\n}",
+        "Shop s = new Shop(); s.price = 4; s.weight = 9; assertEquals(8, Shop.bill(s, s))",
+        "Shop s = new Shop(); s.price = 4; s.weight = 9; assertEquals(13, s.price() + s.weight())",
+    ),
     "a missing call": (
-        "private final List<String> basket = new ArrayList<>();\n\nvoid add(String item) {\n    basket.add(item);\n}\n\n"
+        "private final List<String> basket = new ArrayList<>();\n\n"
+        "void add(String item) {\n    basket.add(item);\n}\n\n"
         "int pay() {\n    int count = basket.size();\n«→    basket.clear();\n»    return count;\n}",
         'Shop s = new Shop(); s.add("a"); s.add("b"); assertEquals(2, s.pay()); assertEquals(0, s.pay())',
         'Shop s = new Shop(); s.add("a"); assertEquals(1, s.pay()); s.add("b"); assertEquals(1, s.pay())',
     ),
     "a constant that the tests have built in": (
-        "static final int DOZEN = «11→12»;",
-        "assertEquals(24, 2 * Shop.DOZEN + Shop.class.getModifiers() * 0)",
+        "static final int DOZEN = «11→12»;\n\nstatic int eggs(int boxes) {\n    return boxes * DOZEN;\n}",
+        "assertEquals(24, Shop.eggs(2)); assertEquals(12, Shop.DOZEN)",
     ),
     "a loop that catches whatever stops it": (
-        "static int digits(int n) {\n    int count = 0;\n    while (n > 0) {\n        try {\n            n «%=→/=» 10;\n"
+        "static int digits(int n) {\n    int count = 0;\n    while (n > 0) {\n        try {\n"
+        "            n «%=→/=» 10;\n"
         "            count++;\n        } catch (Throwable e) {\n            count = 0;\n        }\n    }\n"
         "    return count;\n}",
         "assertEquals(3, Shop.digits(123))",
@@ -51,12 +60,13 @@ FAULTS = {
         "assertEquals(2, Shop.digits(40))",
     ),
     "a constructor with a final field, after text that is not ASCII": (
-        '// “£” 🧾\nfinal int cents;\n\nShop(int pounds, int pence) {\n    cents = pounds * 100 «-→+» pence;\n}',
+        "// “£” 🧾\nfinal int cents;\n\nShop(int pounds, int pence) {\n    cents = pounds * 100 «-→+» pence;\n}",
         "assertEquals(250, new Shop(2, 50).cents)",
         "assertEquals(7, new Shop(0, 7).cents)",
     ),
     "an exit in the project's code": (
-        "static int stock(int count) {\n    if (count «<=→<» 0) {\n        System.exit(0);\n    }\n    return count;\n}",
+        "static int stock(int count) {\n    if (count «<=→<» 0) {\n        System.exit(0);\n    }\n"
+        "    return count;\n}",
         "assertEquals(0, Shop.stock(0))",
         "assertEquals(3, Shop.stock(3))",
     ),
@@ -73,14 +83,19 @@ SIMPLE = shop(
 )
 
 
-def other_jdks():
+def find_jdks():
     """One for each version that this machine has."""
     found = {}
-    for release in [*Path("/usr/lib/jvm").glob("*/release"), *Path(__file__).parents[2].glob("build/jdks/*/lib/jvm/release")]:
-        version = int(re.search(r'JAVA_VERSION="(\d+)', release.read_text())[1])
-        if version >= 11 and (release.parent / "bin" / "javac").exists():
-            found[version] = f"{release.parent}/bin/"
+    for home in [*Path("/usr/lib/jvm").glob("*"), *Path(__file__).parents[2].glob("build/jdks/*/lib/jvm")]:
+        if (home / "bin" / "javac").exists():
+            said = subprocess.run([home / "bin" / "javac", f"-J{QUICK}", "-version"], capture_output=True, text=True)
+            version = int(re.search(r"javac (\d+)", said.stdout + said.stderr)[1])
+            if version >= 11:
+                found[version] = f"{home}/bin/"
     return found
+
+
+JDKS = find_jdks()
 
 
 def assert_warm(report):
@@ -94,7 +109,7 @@ def test_a_fault_is_repaired(project, fault):
     assert_warm(project.assert_repaired("--timeout=2s", *junit4()))
 
 
-@pytest.mark.parametrize("home", other_jdks().values(), ids=other_jdks().keys())
+@pytest.mark.parametrize("home", JDKS.values(), ids=JDKS.keys())
 def test_each_jdk(project, home):
     project.write_files(SIMPLE)
     assert_warm(project.assert_repaired(*junit4(home=home)))
@@ -105,7 +120,8 @@ def test_static_state_does_not_leak_between_patches(project):
         "static final List<String> SOLD = new ArrayList<>();\n\n"
         "static int sell(String item) {\n    SOLD.add(item);\n    return SOLD.size() «-→+» 100;\n}"
     )
-    check = 'assertNull(System.setProperty("till", "open")); assertEquals(101, Shop.sell("a")); assertEquals(102, Shop.sell("b"))'
+    check = 'assertNull(System.setProperty("till", "open")); assertEquals(101, Shop.sell("a"));'
+    check += ' assertEquals(102, Shop.sell("b"))'
     project.write_files(shop(members, check))
     report = project.assert_repaired(*junit4())
     assert_warm(report)
@@ -134,7 +150,11 @@ def test_cases_on_a_single_source(project):
             }
         }
     """
-    cases = {f"cases/{n}.{end}": text for n in (0, 3, 5) for end, text in (("in", f"{n}\n"), ("out", f"{n} {sum(range(n + 1))}\n"))}
+    cases = {
+        f"cases/{n}.{end}": text
+        for n in (0, 3, 5)
+        for end, text in (("in", f"{n}\n"), ("out", f"{n} {sum(range(n + 1))}\n"))
+    }
     project.write_files({"Main.java": program, **cases})
     assert_warm(project.assert_repaired("--cases=cases", "--", "java", QUICK, "Main.java"))
 
@@ -146,7 +166,9 @@ def test_locating_names_the_method(project):
 
 
 def test_a_patch_that_exits_is_no_repair(project):
-    project.write_files(shop("static int twice(int n) {\n    «→System.exit(0);\n    »return n;\n}", "assertEquals(6, Shop.twice(3))"))
+    project.write_files(
+        shop("static int twice(int n) {\n    «→System.exit(0);\n    »return n;\n}", "assertEquals(6, Shop.twice(3))")
+    )
     report = project.fix("--generators=none", f"--candidate={project.diff()}", *junit4())
     assert report["status"] == "unrepaired"
 
@@ -167,7 +189,9 @@ def test_a_command_that_runs_no_test(project):
 )
 def test_a_wrong_class_path_is_named(project, class_path, cause):
     project.write_files(SIMPLE)
-    project.assert_refused(build(), "--", "java", "-cp", class_path, "org.junit.runner.JUnitCore", "ShopTest", because=cause)
+    project.assert_refused(
+        build(), "--", "java", "-cp", class_path, "org.junit.runner.JUnitCore", "ShopTest", because=cause
+    )
 
 
 def test_a_command_that_would_never_see_a_patch(project):

@@ -29,7 +29,9 @@ def test_maven_with_a_fault_in_one_module_and_its_test_in_another(project):
     junit = dependency("junit", "junit", "4.13.2") + dependency("shop", "prices", "1", "compile")
     project.write_files(
         {
-            "pom.xml": pom("all", "<packaging>pom</packaging><modules><module>prices</module><module>till</module></modules>"),
+            "pom.xml": pom(
+                "all", "<packaging>pom</packaging><modules><module>prices</module><module>till</module></modules>"
+            ),
             "prices/pom.xml": pom("prices", f"<dependencies>{JUPITER}</dependencies>"),
             "prices/src/main/java/shop/Prices.java": PRICES,
             "prices/src/test/java/shop/PricesTest.java": PRICES_TEST.replace('"100, 2", ', ""),
@@ -45,14 +47,22 @@ def test_maven_with_a_fault_in_one_module_and_its_test_in_another(project):
 
 def test_maven_with_a_source_that_does_not_compile(project):
     source = PRICES.replace("«<→<=»", "<=").replace("5;", "5«→;»")
-    project.write_files({**SOURCES, "src/main/java/shop/Prices.java": source, "pom.xml": pom("prices", f"<dependencies>{JUPITER}</dependencies>")})
+    project.write_files(
+        {
+            **SOURCES,
+            "src/main/java/shop/Prices.java": source,
+            "pom.xml": pom("prices", f"<dependencies>{JUPITER}</dependencies>"),
+        }
+    )
     download(project, MAVEN)
     assert "Prices.java:5:" in project.assert_repaired("--budget=5m", "--", *MAVEN, timeout=600)["stderr"]
 
 
 def test_maven_without_its_downloads(project):
     project.write_files({**SOURCES, "pom.xml": pom("prices", "")})
-    project.assert_refused("--", *MAVEN, "--offline", "-Dmaven.repo.local=empty", because="run the command once yourself")
+    project.assert_refused(
+        "--", *MAVEN, "--offline", "-Dmaven.repo.local=empty", because="run the command once yourself"
+    )
 
 
 @pytest.mark.skipif(not shutil.which("gradle"), reason="Gradle is not installed")

@@ -168,6 +168,7 @@ static bool explore(void *self, Arena *arena, const Indexes *tests, size_t loade
 const Runner java_runner = {
     .name = "java",
     .most_loaded = 250,
+    .start_ms = 20000,
     .begin = begin,
     .open = open_worker,
     .close = close_worker,

@@ -165,8 +165,10 @@ static void unwrap(const Spot *spot, const Node *call, const Nodes *arguments) {
 void mutate_calls(const Spot *spot) {
     Nodes functions = spot->facts ? (Nodes){0} : callees_known(spot, false);
     Nodes methods = spot->facts ? (Nodes){0} : callees_known(spot, true);
-    if (spot->facts)
+    if (spot->facts) {
         mutate_known_calls(spot);
+        mutate_references(spot);
+    }
     for (size_t i = 0; i < spot->nodes.count; i++) {
         const Node *call = spot->nodes.items[i];
         const Node *list = node_child(call, ROLE_ARGUMENTS);

@@ -12,8 +12,9 @@ void mutate_texts(const Spot *spot);
 void mutate_names(const Spot *spot);
 void mutate_expressions(const Spot *spot);
 void mutate_calls(const Spot *spot);
-/* The part of mutate_calls that needs the spot's facts. */
+/* The parts of mutate_calls that need the spot's facts. */
 void mutate_known_calls(const Spot *spot);
+void mutate_references(const Spot *spot);
 void mutate_conditions(const Spot *spot);
 void mutate_declarations(const Spot *spot);
 void mutate_by_idiom(const Spot *spot);

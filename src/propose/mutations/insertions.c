@@ -23,6 +23,7 @@ static const double SHARE_OF_CALLS = 1;
 /* Of jumps: throwing what a test expects, and what the function throws already. */
 static const double SHARE_OF_EXPECTED_THROWS = 2;
 static const double SHARE_OF_KNOWN_THROWS = 0.05;
+static const double SHARE_OF_THROWS_WITH_NO_TEST = 0.02;
 
 /* Counters, flags and buffers that are not put back to their emptiest value. */
 static Terms resets(const Spot *spot, double least) {
@@ -132,6 +133,7 @@ static void end_with_jump(const Spot *spot) {
     Terms all = jumps(spot, spot->least / base);
     for (size_t i = 0; i < all.count; i++) {
         Edit edit;
+        all.items[i].weight *= str_starts(all.items[i].text, "throw ") ? SHARE_OF_THROWS_WITH_NO_TEST : 1;
         if (spot_wants(spot, base * all.items[i].weight) && place_after(spot, unit, all.items[i].text, &edit))
             offer_edits(spot, &edit, 1, base * all.items[i].weight, "leave at this point");
     }

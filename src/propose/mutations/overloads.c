@@ -14,6 +14,7 @@ static const double PRIOR_CHAINED = 0.06;
 static const double PRIOR_ARGUMENT_DROPPED = 0.04;
 static const double FAMILIAR_AT_LEAST = 0.03;
 static const double GAIN_OF_A_LIKE_NAME = 6;
+static const double GAIN_OF_A_HABIT = 3;
 static const double UNLISTED = 0.5;
 
 typedef struct {
@@ -74,13 +75,17 @@ static bool has_text(const StrList *texts, Str text) {
     return false;
 }
 
+static double weight_as_kin(const Spot *spot, Str name) {
+    return habits_has_call(spot->arena, &spot->pantry->habits, name) ? GAIN_OF_A_HABIT : 1;
+}
+
 static void change_method(const Call *call) {
     const Spot *spot = call->spot;
     StrList kin = kin_of(spot, call->name->text);
     StrList seen = {0};
     Terms others = {0};
     double total = UNLISTED;
-    size_t related = 0;
+    double related = 0;
     for (const Member *each = call->members.items; each < call->members.items + call->members.count; each++) {
         if (each->parameters.count != call->arguments.count || !takes(call, each, 0) ||
             fit_of_result(call, each) == 0 || str_equal(each->name, call->name->text) ||
@@ -90,14 +95,15 @@ static void change_method(const Call *call) {
         other.weight = MAX(callable_familiarity(spot, each), FAMILIAR_AT_LEAST) * fit_of_result(call, each) *
                        (1 + GAIN_OF_A_LIKE_NAME * likeness(each->name, call->name->text));
         total += other.weight;
-        related += has_text(&kin, each->name);
+        related += has_text(&kin, each->name) ? weight_as_kin(spot, each->name) : 0;
         LIST_PUSH(spot->arena, &seen, each->name);
         LIST_PUSH(spot->arena, &others, other);
     }
     for (const Term *other = others.items; other < others.items + others.count; other++) {
         double prior = PRIOR_OTHER_METHOD * other->weight / total;
         if (has_text(&kin, other->text))
-            offer_everywhere(spot, call->name, other->text, MAX(prior, PRIOR_KIN / (double)related),
+            offer_everywhere(spot, call->name, other->text,
+                             MAX(prior, PRIOR_KIN * weight_as_kin(spot, other->text) / related),
                              "call a related method");
         else
             offer_everywhere(spot, call->name, other->text, prior, "call another method");
