@@ -114,8 +114,8 @@ Indexes suite_all_tests(const Suite *suite, Arena *arena) {
 static const Facts *facts_of(void *self, const char *file) {
     Suite *suite = self;
     const Facts **known = map_find(&suite->facts, str_from(file));
-    if (known)
-        return *known;
+    if (known || !clock_left_ms(suite->settings.plan.deadline))
+        return known ? *known : NULL;
     known = ARENA_NEW(suite->arena, const Facts *, 1);
     *map_slot(suite->arena, &suite->facts, str_copy(suite->arena, str_from(file))) = known;
     const char *why_not = NULL;

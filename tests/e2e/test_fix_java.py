@@ -128,6 +128,13 @@ def test_static_state_does_not_leak_between_patches(project):
     assert report["notes"] == []
 
 
+def test_a_deeply_nested_expression(project):
+    polynomial = "(" * 60 + "x" + " * x + 0)" * 60
+    members = f"static int twice(int x) {{\n    return x «+→*» 2;\n}}\n\nstatic long far(long x) {{ return {polynomial}; }}"
+    project.write_files(shop(members, "assertEquals(6, Shop.twice(3))", "assertEquals(0, Shop.twice(0))"))
+    assert_warm(project.assert_repaired(*junit4()))
+
+
 def test_junit_5_from_its_console(project):
     project.write_files({"shop/Prices.java": PRICES, "shop/PricesTest.java": PRICES_TEST})
     console = ["java", QUICK, "-cp", f"out:{JUNIT5}", "org.junit.platform.console.ConsoleLauncher"]

@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_RUNNING = 3, HEAP_DIVISOR = 4 };
+enum { MOST_RUNNING = 3, HEAP_DIVISOR = 4, WHOLE_RUNS_IN_A_REQUEST = 3 };
 
 /* A quick start matters more than peak speed, and the classes were verified when they were compiled. */
 static const char *const tuning[] = {"-XX:+IgnoreUnrecognizedVMOptions",
@@ -125,7 +125,8 @@ json_t *java_ask(JavaWorker *worker, size_t launch, const char *type, json_t *fi
         json_decref(fields);
         return NULL;
     }
-    json_t *reply = remote_ask(&worker->jvms[launch].remote, type, fields, CLOCK_NEVER, err);
+    int64_t deadline = clock_now_ms() + worker->bench.plan->whole_ms * WHOLE_RUNS_IN_A_REQUEST;
+    json_t *reply = remote_ask(&worker->jvms[launch].remote, type, fields, deadline, err);
     if (!reply || json_is_true(json_object_get(reply, "is_spent")))
         java_stop(&worker->jvms[launch]);
     return reply;

@@ -124,6 +124,10 @@ static bool may_compile(const Spot *spot, const Ingredient *piece) {
         if (variable &&
             (type_fit(spot, type_of(spot, node), variable->type) == 0 || (is_target(node) && variable->is_final)))
             return false;
+        bool sets_member = node->kind == NODE_MEMBER && is_target(node);
+        const Term *field = sets_member ? map_find(&spot->variables, last_child(node)->text) : NULL;
+        if (sets_member && str_is(node_first(node)->text, spot->spelling->own_object) && (!field || field->is_final))
+            return false;
         if (node->kind == NODE_NAME && node->role == ROLE_CALLEE && !has_method(&own, node->text))
             return false;
         Type given = node_first(node) ? type_of(spot, node_first(node)) : (Type){.kind = VALUE_NONE};

@@ -1,6 +1,7 @@
 #include "propose/mutations/scope.h"
 
 #include "propose/mutations/callables.h"
+#include "propose/mutations/definite.h"
 #include "propose/mutations/types.h"
 #include "propose/mutations/writing.h"
 
@@ -321,5 +322,6 @@ void scope_survey(Spot *spot) {
     if (spot->facts) {
         add_constants(&collector);
         callables_survey(spot);
+        definite_survey(spot);
     }
 }

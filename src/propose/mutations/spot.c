@@ -1,5 +1,6 @@
 #include "propose/mutations/spot.h"
 
+#include "propose/mutations/definite.h"
 #include "propose/mutations/types.h"
 #include "propose/mutations/usage.h"
 #include "propose/mutations/writing.h"
@@ -58,7 +59,7 @@ static void offer(const Spot *spot, const Edit *edits, size_t count, Candidate c
     for (size_t i = 1; i < kept; i++)
         if (own[i].span.start < own[i - 1].span.end)
             return;
-    if (kept == 0)
+    if (kept == 0 || (spot->facts && definite_refuses(spot, &own[0])))
         return;
 
     FilePatch *part = ARENA_NEW(keep, FilePatch, 1);

@@ -61,6 +61,7 @@ typedef struct {
     const Facts *facts;
     LIST(Callable) callables;
     Map called; /* the names that the function calls */
+    Map unset;  /* see definite.h */
 
     const char *family, *mistake; /* as in a Candidate */
     double least, most;           /* the priors that are wanted in this round, before the place is weighed in */

@@ -43,7 +43,11 @@ final class Bounds {
         Tree parent = above.getLeaf();
         if (ARITHMETIC.contains(parent.getKind())) {
             TypeMirror whole = trees.getTypeMirror(above);
-            return isNumber(whole) ? (isNumber(of(above)) ? table.primitiveOf(of(above)) : whole) : null;
+            if (!isNumber(whole)) {
+                return null;
+            }
+            TypeMirror outer = of(above);
+            return isNumber(outer) ? table.primitiveOf(outer) : whole;
         }
         switch (parent.getKind()) {
         case PARENTHESIZED:

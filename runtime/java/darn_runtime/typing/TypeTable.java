@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
@@ -29,6 +30,8 @@ final class TypeTable {
     private static final Map<String, String> KINDS_BY_NAME =
         Map.of("boolean", "bool", "char", "char", "byte", "int", "short", "int", "int", "int", "long", "int", "float",
                "float", "double", "float", "java.lang.String", "str", "void", "none");
+    private static final Pattern BOX =
+        Pattern.compile("java\\.lang\\.(Integer|Long|Double|Float|Short|Byte|Character|Boolean)");
     /** Every object has them, and a repair hardly ever calls one. */
     private static final Set<String> UNINTERESTING =
         Set.of("hashCode", "getClass", "wait", "notify", "notifyAll", "finalize");
@@ -106,11 +109,10 @@ final class TypeTable {
 
     /** Null unless it is a primitive type or the box of one. */
     TypeMirror primitiveOf(TypeMirror type) {
-        boolean isBox =
-            type.toString().matches("java\\.lang\\.(Integer|Long|Double|Float|Short|Byte|Character|Boolean)");
-        return type.getKind().isPrimitive() ? types.getPrimitiveType(type.getKind())
-        : isBox                             ? types.unboxedType(type)
-                                            : null;
+        if (type.getKind().isPrimitive()) {
+            return types.getPrimitiveType(type.getKind());
+        }
+        return BOX.matcher(type.toString()).matches() ? types.unboxedType(type) : null;
     }
 
     private String kindOf(TypeMirror type) {
