@@ -6,7 +6,7 @@
 #include "repair/minimise.h"
 #include "repair/standing.h"
 
-enum { MOST_FINALISTS = 12, LEAST_GRACE_MS = 1500, GLANCE_TRIALS = 2500, LEAST_BATCH_DIVISOR = 4 };
+enum { MOST_FINALISTS = 12, CROWD_OF_PATCHES = 30, LEAST_GRACE_MS = 1500, GLANCE_TRIALS = 2500, LEAST_BATCH_DIVISOR = 4 };
 /* A patch that is this much less likely than the leader, or than chance, is not worth waiting for. */
 static const double DISTANT_RIVAL = 0.06;
 static const double BATCH_SPREAD = 0.25;
@@ -82,6 +82,14 @@ static bool has_gathered_enough(const Ledger *ledger) {
            (is_credible(ledger, best.items[0]) && clock_now_ms() > ledger->first_pass_ms + grace_ms);
 }
 
+/* Where a crowd of patches passes, the tests hardly check that code, and neither do inputs like theirs. */
+static void rank_finalists(const Ledger *ledger, Trials *finalists) {
+    standing_rank(finalists);
+    for (size_t i = 0; i < finalists->count && ledger->passed.count >= CROWD_OF_PATCHES; i++)
+        if (!finalists->items[i]->candidate.vouched)
+            finalists->items[i]->level = MIN(finalists->items[i]->level, LEVEL_LIKELY);
+}
+
 static bool hold_final(Ledger *ledger, Error *err) {
     const Judge *judge = &ledger->search->judge;
     Trials finalists = contenders(ledger);
@@ -91,7 +99,7 @@ static bool hold_final(Ledger *ledger, Error *err) {
     finalists = contenders(ledger);
     if (finalists.count && judge->examine && !judge->examine(judge->self, ledger->arena, &finalists, err))
         return false;
-    standing_rank(&finalists);
+    rank_finalists(ledger, &finalists);
     ledger->findings->finalists = finalists;
     return true;
 }
@@ -105,7 +113,7 @@ static bool offer_finalists(Ledger *ledger, Error *err) {
         if (ledger->findings->winner)
             return true;
         *finalists = (Trials){finalists->items + 1, finalists->count - 1, 0};
-        standing_rank(finalists);
+        rank_finalists(ledger, finalists);
     }
     ledger->is_settled = finalists->count > 0 && next_urgency(ledger) < finalists->items[0]->support * DISTANT_RIVAL;
     return true;

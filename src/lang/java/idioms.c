@@ -175,8 +175,6 @@ static const Risk risks[] = {
 
 static const char *const kin[] = {"int,long,double",
                                   "float,double",
-                                  "short,int",
-                                  "byte,int",
                                   "HashMap,LinkedHashMap,TreeMap",
                                   "HashSet,LinkedHashSet,TreeSet",
                                   "ArrayDeque,PriorityQueue",
