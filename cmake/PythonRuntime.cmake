@@ -19,4 +19,4 @@ if(native_sources)
     target_include_directories(python_native SYSTEM PRIVATE ${PYTHON_INCLUDE_DIRS})
 endif()
 
-install(DIRECTORY "${PROJECT_BINARY_DIR}/runtime" DESTINATION lib/darn PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY "${PROJECT_BINARY_DIR}/runtime" DESTINATION lib/darn USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)

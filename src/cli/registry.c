@@ -1,6 +1,7 @@
 #include "cli/registry.h"
 
 #include "lang/c/c.h"
+#include "lang/prolog/prolog.h"
 #include "lang/python/python.h"
 #include "locate/diagnostics.h"
 #include "locate/mutation.h"
@@ -11,7 +12,7 @@
 #include "propose/given.h"
 #include "propose/templates.h"
 
-static const Language *languages[] = {&lang_python, &lang_c};
+static const Language *languages[] = {&lang_python, &lang_c, &lang_prolog};
 static const Locator *locators[] = {&locator_patches, &locator_metallaxis,  &locator_muse,
                                     &locator_ochiai,  &locator_tarantula,   &locator_dstar,
                                     &locator_stack,   &locator_diagnostics, &locator_sources};

@@ -36,6 +36,26 @@ typedef struct {
     const char *summary;
 } Pattern;
 
+/* A predicate of the library. It has a letter for each argument:
+ *
+ *     a  anything    n  a number    l  a list, of one type in all    e  an item of that    m  any other list */
+typedef struct {
+    const char *name, *arguments;
+} Signature;
+
+/* Its patterns are terms, and their holes take these letters. A variable fills a hole, unless the letter says more.
+ *
+ *     a  anything    n  a number    k  a number, or a constant one    l  a list
+ *     =  one like $1    c  a constant like $1    [  an item of $1    ]  a list of $1
+ *
+ * N, L, A and + (for =) are outputs: the goal may be the first to mention them. */
+typedef struct ClauseIdioms {
+    const Pattern *goal_rewrites, *sum_rewrites, *list_rewrites; /* of a goal, of arithmetic, and of a list */
+    const Pattern *tests, *steps;                                /* goals to insert */
+    const Signature *library;
+    const char *const *imports; /* pairs: a text that needs a library, and the directive that loads it */
+} ClauseIdioms;
+
 typedef struct {
     const Sign *signs;
     const Pattern *rewrites;    /* of one expression or statement into another */
@@ -51,5 +71,5 @@ typedef struct {
     /* For a language that declares its types; otherwise NULL. The first that a type's name contains gives its kind. */
     const NamedKind *type_words;
     /* For a language of clauses and goals, which has other families than those of statements; otherwise NULL. */
-    const struct ClauseIdioms *clauses;
+    const ClauseIdioms *clauses;
 } Idioms;

@@ -28,6 +28,7 @@ typedef struct {
     const char *name;
     Toolchain tools;
     const char *const *extensions; /* with their dots, then NULL */
+    bool (*recognises)(Str text);  /* where another language has the same extension; or NULL */
     const Grammar *grammar;
     /* For a grammar that depends on the project, in place of that one; or NULL. It must start nothing until it reads.
      */

@@ -148,6 +148,8 @@ struct Runner {
 
     /* The rest may be NULL. This one tries the loaded patches on inputs like those of some tests. */
     bool (*explore)(void *worker, Arena *arena, const Indexes *tests, size_t loaded, Probes *out, Error *err);
+    /* Inputs like those of the cases, where the language knows their form better than as words. */
+    bool (*vary)(void *worker, Arena *arena, const StrList *inputs, size_t count, StrList *out, Error *err);
     /* Variables under which a clean build and run complain of undefined behaviour; and one such complaint from their
      * output, taken off it, in words that do not depend on line numbers. */
     Strings (*strict_environment)(Arena *arena, const TestPlan *plan);

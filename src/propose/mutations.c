@@ -1,6 +1,7 @@
 #include "propose/mutations.h"
 
 #include "base/interrupt.h"
+#include "propose/clauses.h"
 #include "propose/mutations/borrowing.h"
 #include "propose/mutations/families.h"
 #include "propose/mutations/scope.h"
@@ -46,6 +47,7 @@ typedef struct {
 
 struct Mutator {
     Pantry pantry;
+    Program *program; /* for a language of clauses, whose families take the place of those above */
     MutationRange range;
     Map progress; /* by the bytes of a unit's address */
     bool has_begun;
@@ -55,6 +57,10 @@ Mutator *mutator_create(Arena *arena, const Task *task, MutationRange range) {
     Mutator *mutator = ARENA_NEW(arena, Mutator, 1);
     mutator->pantry = (Pantry){.arena = arena, .task = task};
     mutator->range = range;
+    if (task->language->idioms->clauses) {
+        mutator->program = program_read(arena, task);
+        return mutator;
+    }
     types_index_sightings(&mutator->pantry);
     borrowing_stock_corpus(&mutator->pantry);
     return mutator;
@@ -92,6 +98,21 @@ static void work_on(Mutator *mutator, Spot spot) {
     arena_release(&scratch);
 }
 
+static Spot spot_at(Pantry *pantry, const SourceFile *source, const Node *unit, const Demand *demand) {
+    const Task *task = pantry->task;
+    return (Spot){.pantry = pantry,
+                  .spelling = task->language->spelling,
+                  .idioms = task->language->idioms,
+                  .source = source,
+                  .globals = globals_of(task->shelf, source, &task->evidence->sources),
+                  .unit = unit,
+                  .least = demand->least,
+                  .most = demand->most,
+                  .prior_weight = demand->prior_weight,
+                  .urgent_weight = demand->urgent_weight,
+                  .out = demand->out};
+}
+
 static void stock(Mutator *mutator, const Suspects *suspects) {
     const Task *task = mutator->pantry.task;
     for (size_t i = 0; i < suspects->count && i < MOST_SUSPECTS; i++) {
@@ -107,7 +128,7 @@ void mutator_propose(Mutator *mutator, const Round *round, Candidates *out) {
     Pantry *pantry = &mutator->pantry;
     const Task *task = pantry->task;
     const Suspects *suspects = &round->suspects;
-    if (!mutator->has_begun)
+    if (!mutator->has_begun && !mutator->program)
         stock(mutator, suspects);
     mutator->has_begun = true;
     for (size_t i = 0; i < suspects->count && i < MOST_SUSPECTS && !interrupt_is_pending(); i++) {
@@ -122,17 +143,11 @@ void mutator_propose(Mutator *mutator, const Round *round, Candidates *out) {
         double least = round->floor / weight;
         if (least >= MIN(progress->least, 1) || out->count > MOST_IN_A_ROUND)
             continue;
-        work_on(mutator, (Spot){.pantry = pantry,
-                                .spelling = task->language->spelling,
-                                .idioms = task->language->idioms,
-                                .source = source,
-                                .globals = globals_of(task->shelf, source, &task->evidence->sources),
-                                .unit = unit,
-                                .least = least,
-                                .most = progress->least,
-                                .prior_weight = progress->first_weight,
-                                .urgent_weight = weight,
-                                .out = out});
+        Demand demand = {least, progress->least, progress->first_weight, weight, out};
+        if (mutator->program)
+            clauses_mutate(mutator->program, unit, mutator->range, &demand);
+        else
+            work_on(mutator, spot_at(pantry, source, unit, &demand));
         progress->least = least;
     }
 }

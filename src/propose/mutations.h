@@ -8,6 +8,14 @@ typedef enum {
     MUTATE_WHOLE_STATEMENTS, /* only delete one, or insert or substitute one from elsewhere */
 } MutationRange;
 
+/* What is asked of the families at one unit. */
+typedef struct {
+    double least, most;   /* the priors that are wanted in this round, before the place is weighed in */
+    double prior_weight;  /* of the place, by the first evidence */
+    double urgent_weight; /* and by all that is known now */
+    Candidates *out;
+} Demand;
+
 typedef struct Mutator Mutator;
 Mutator *mutator_create(Arena *arena, const Task *task, MutationRange range);
 /* Adds those that are as promising as the round's floor, and that it has not proposed before. */

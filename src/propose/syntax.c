@@ -3,6 +3,7 @@
 #include "propose/syntax.h"
 
 #include "base/near.h"
+#include "propose/clauses.h"
 #include "source/lines.h"
 #include "source/tokens.h"
 #include "source/units.h"
@@ -59,6 +60,14 @@ static void respell(Mender *mender, Span span, Str word) {
     }
 }
 
+static bool has_clauses(const Mender *mender) {
+    return mender->task->language->idioms->clauses != NULL;
+}
+
+static bool has_braces(const Mender *mender) {
+    return !has_clauses(mender) && mender->task->language->spelling->forms[FORM_BLOCK].pattern;
+}
+
 static void change_token(Mender *mender, Span span, Str token) {
     static const char *const confused[] = {"=", "==", ",", ";",  ";", ",", ";", ":",  ":",  ";",
                                            ".", ",",  ".", "->", ")", "]", "]", ")",  ")",  "}",
@@ -95,7 +104,9 @@ static void reindent(Mender *mender, long line) {
     }
 }
 
-static bool starts_comment(Str rest) {
+static bool starts_comment(const Mender *mender, Str rest) {
+    if (has_clauses(mender))
+        return str_starts(rest, "%") || str_starts(rest, "/*");
     return str_starts(rest, "//") || str_starts(rest, "/*") || str_starts(rest, "# ");
 }
 
@@ -106,7 +117,7 @@ static void mend_line(Mender *mender, long line) {
     size_t end = span.start;
     for (const Str *token = tokens.items; token < tokens.items + tokens.count; token++) {
         size_t at = (size_t)(token->data - text.data);
-        if (starts_comment(str_skip(text, at)))
+        if (starts_comment(mender, str_skip(text, at)))
             break;
         if (isspace((unsigned char)token->data[0]))
             continue;
@@ -117,7 +128,7 @@ static void mend_line(Mender *mender, long line) {
         change_token(mender, (Span){at, end}, *token);
     }
     insert_tokens(mender, end, 1);
-    if (!mender->task->language->spelling->forms[FORM_BLOCK].pattern)
+    if (!has_clauses(mender) && !has_braces(mender))
         reindent(mender, line);
 }
 
@@ -158,7 +169,17 @@ static void close_blocks(Mender *mender) {
     }
 }
 
-static size_t count_errors(const Node *root) {
+static void add_clause_slips(Mender *mender, long line) {
+    Slips slips = clauses_syntax_slips(mender->arena, mender->task->language->idioms, mender->source, line);
+    mender->weight = 1;
+    for (const Slip *slip = slips.items; slip < slips.items + slips.count; slip++)
+        attempt(mender, slip->edit.span, slip->edit.text, slip->prior, slip->summary);
+}
+
+static size_t count_errors(Arena *arena, const Grammar *grammar, Str text) {
+    if (grammar->count_errors)
+        return grammar->count_errors(grammar->self, text);
+    const Node *root = tree_parse(arena, grammar, text);
     size_t count = 0;
     for (const Node *node = root; node < node_end(root); node++)
         count += node->kind == NODE_ERROR;
@@ -187,15 +208,14 @@ static int likeliest_first(const void *left, const void *right) {
 /* An edit that only keeps the parser as content as it was is as good as any, if the parser saw nothing amiss. */
 static double parser_verdict(const Mender *mender, const Patch *patch, size_t errors_before) {
     Arena scratch = {0};
-    size_t errors =
-        count_errors(tree_parse(&scratch, mender->task->shelf->grammar, patch_after(&scratch, patch->items)));
+    size_t errors = count_errors(&scratch, mender->task->shelf->grammar, patch_after(&scratch, patch->items));
     arena_release(&scratch);
     return errors < errors_before || errors == 0 ? 1 : NO_BETTER;
 }
 
 static void offer_attempts(Mender *mender, Arena *keep, Candidates *out) {
     const SourceFile *source = mender->source;
-    size_t errors = count_errors(source->root);
+    size_t errors = count_errors(mender->arena, mender->task->shelf->grammar, source->text);
     LIST_SORT(&mender->attempts, likeliest_first);
     for (size_t i = 0; i < mender->attempts.count; i++) {
         Attempt *each = &mender->attempts.items[i];
@@ -222,6 +242,8 @@ void syntax_propose(Arena *arena, const Task *task, Candidates *out) {
     long line = MIN(first->line, (long)source->line_starts.count);
     mender.blamed = line_start(source->text, source_line_span(source, line).start) + (size_t)MAX(first->column - 1, 0);
     gather_words(&mender);
+    if (has_clauses(&mender))
+        add_clause_slips(&mender, line);
     mend_lines_up_to(&mender, line, 1);
     size_t seen = 0;
     for (const Node *node = source->root; node < node_end(source->root) && seen < MOST_PARSER_ERRORS; node++) {
@@ -232,7 +254,7 @@ void syntax_propose(Arena *arena, const Task *task, Candidates *out) {
         }
     }
     mender.weight = 1;
-    if (task->language->spelling->forms[FORM_BLOCK].pattern)
+    if (has_braces(&mender))
         close_blocks(&mender);
     offer_attempts(&mender, arena, out);
     arena_release(&scratch);

@@ -83,6 +83,7 @@ typedef enum {
     NODE_TUPLE,
     NODE_SET,
     NODE_DICT,
+    NODE_ATOM, /* a name that stands only for itself */
 } NodeKind;
 
 /* What a node is to its parent. */
@@ -151,6 +152,7 @@ typedef struct {
     void *self;
     const Node *(*read)(void *self, Arena *arena, Str source);
     void (*close)(void *self);
+    size_t (*count_errors)(void *self, Str source); /* quicker than reading a tree; may be NULL */
 } Grammar;
 
 /* The root, which borrows `source`. It never fails: bad syntax becomes error nodes. */

@@ -45,7 +45,8 @@ static Str shape_of(Arena *arena, Str output) {
 typedef struct {
     Suite *suite;
     StrList inputs;
-    Map shapes; /* of the outputs that the cases expect */
+    Map shapes;     /* of the outputs that the cases expect */
+    bool any_shape; /* the inputs vary in structure, and so may the outputs */
 } Inquiry;
 
 static bool fill_column(Inquiry *inquiry, size_t variant, size_t column, Error *err) {
@@ -61,7 +62,9 @@ static bool fill_column(Inquiry *inquiry, size_t variant, size_t column, Error *
         hangs += fed.status > TEST_CRASHED && hangs < MOST_HANGS;
         Str output = cases_essence(&scratch, &suite->cases, fed.status > TEST_FAILED ? str_from("") : fed.output);
         Probe *probe = &suite->probes.items[i];
-        probe->is_mishap[column] = fed.status > TEST_FAILED || !map_find(&inquiry->shapes, shape_of(&scratch, output));
+        bool is_odd =
+            inquiry->any_shape ? fed.status == TEST_FAILED : !map_find(&inquiry->shapes, shape_of(&scratch, output));
+        probe->is_mishap[column] = fed.status > TEST_FAILED || is_odd;
         if (fed.status > TEST_FAILED)
             probe->outcomes[column] = fed.status == TEST_CRASHED ? "a crash" : "no end";
         else
@@ -89,13 +92,29 @@ static bool fill_columns(Inquiry *inquiry, const Patch **patches, const Indexes 
     return true;
 }
 
-static Inquiry begin_inquiry(Suite *suite, size_t columns) {
+static bool make_inputs(Inquiry *inquiry, size_t count, Error *err) {
+    Suite *suite = inquiry->suite;
+    StrList given = {0};
+    for (size_t i = 0; i < suite->cases.count; i++)
+        LIST_PUSH(suite->arena, &given, suite->cases.items[i].input);
+    void *worker = suite->stations.items[0].worker;
+    if (suite->runner->vary && !suite->runner->vary(worker, suite->arena, &given, count, &inquiry->inputs, err))
+        return false;
+    inquiry->any_shape = inquiry->inputs.count > 0;
+    if (inquiry->inputs.count == 0)
+        inquiry->inputs = inputs_like(suite->arena, &suite->cases, count, suite->settings.plan.seed);
+    return true;
+}
+
+static bool begin_inquiry(Suite *suite, size_t columns, Inquiry *out, Error *err) {
     Arena *arena = suite->arena;
     double quickest = QUICK_RUN_MS;
     for (size_t i = 0; i < suite->survey.tests.count; i++)
         quickest = MIN(quickest, suite->survey.tests.items[i].ms);
     size_t count = quickest < QUICK_RUN_MS && !suite->survey.is_broken ? MANY_INPUTS : FEW_INPUTS;
-    Inquiry inquiry = {suite, inputs_like(arena, &suite->cases, count, suite->settings.plan.seed), {0}};
+    Inquiry inquiry = {.suite = suite};
+    if (!make_inputs(&inquiry, count, err))
+        return false;
     for (size_t i = 0; i < suite->cases.count; i++)
         *map_slot(arena, &inquiry.shapes,
                   shape_of(arena, cases_essence(arena, &suite->cases, suite->cases.items[i].expected))) = suite;
@@ -104,7 +123,8 @@ static Inquiry begin_inquiry(Suite *suite, size_t columns) {
                        ARENA_NEW(arena, bool, columns)};
         LIST_PUSH(arena, &suite->probes, probe);
     }
-    return inquiry;
+    *out = inquiry;
+    return true;
 }
 
 /* What goes astray with every patch says nothing of any, unless the unpatched code did well. */
@@ -115,7 +135,9 @@ static void forgive_common_mishaps(const Probes *probes, size_t columns) {
 }
 
 static bool explore_inputs(Suite *suite, const Patch **patches, size_t count, Error *err) {
-    Inquiry inquiry = begin_inquiry(suite, count + 1);
+    Inquiry inquiry;
+    if (!begin_inquiry(suite, count + 1, &inquiry, err))
+        return false;
     if (inquiry.inputs.count == 0)
         return true;
     if (suite->survey.is_broken)

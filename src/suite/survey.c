@@ -9,6 +9,18 @@
 
 enum { LEAST_CASE_HANG_MS = 1000, LATER_HANG_DIVISOR = 10, MOST_MISMATCHES = 8, MOST_MISMATCH_BYTES = 1 << 16 };
 
+static bool is_written_in(const Suite *suite, const Language *language, const char *file) {
+    if (!language->recognises)
+        return true;
+    Arena scratch = {0};
+    Str text;
+    Error ignored;
+    bool is_own = project_read_current(&scratch, suite->settings.plan.project, file, &text, &ignored) &&
+                  language->recognises(text);
+    arena_release(&scratch);
+    return is_own;
+}
+
 static Strings sources_in(const Suite *suite, const Language *language) {
     const FolderEntries *entries = &suite->workspace.entries;
     Strings sources = {0};
@@ -16,7 +28,8 @@ static Strings sources_in(const Suite *suite, const Language *language) {
         Error ignored;
         bool is_generated = strstr(entry->name, "CMakeFiles/") != NULL;
         if (S_ISREG(entry->status.st_mode) && !workspace_lends(entry) && language_has_file(language, entry->name) &&
-            !is_generated && project_may_patch(suite->arena, suite->settings.plan.project, entry->name, &ignored))
+            !is_generated && project_may_patch(suite->arena, suite->settings.plan.project, entry->name, &ignored) &&
+            is_written_in(suite, language, entry->name))
             LIST_PUSH(suite->arena, &sources, entry->name);
     }
     return sources;

@@ -1,0 +1,91 @@
+% Running some of the tests on each of many variants.
+:- module(darn_jobs, [run_jobs/2]).
+:- set_module(base(system)).
+:- use_module(library(lists), [member/2]).
+:- use_module(likeness).
+:- use_module(outcomes).
+:- use_module(swapping).
+:- use_module(units).
+
+% A test that failed early says little of what it takes to pass. So a variant that seems to loop is run again with far
+% more steps, while a purse of them lasts. It is the likeliest variants that come first, and each job adds a little.
+second_chance_factor(25).
+first_purse(8_000_000).
+purse_for_a_job(1500).
+
+:- initialization(( first_purse(Steps), set_flag('$darn_purse', Steps) )).
+
+run_jobs(Request, Results) :-
+    get_time(Now),
+    (   Request.left_ms < 0
+    ->  Deadline = inf
+    ;   Deadline is Now + Request.left_ms / 1000
+    ),
+    findall(Result, ( member(Job, Request.jobs), job_results(Job, Request.is_whole, Deadline, Result) ), Results).
+
+job_results(Job, _, Deadline, []) :-
+    get_dict(rough, Job, true),
+    get_time(Now),
+    Now > Deadline,
+    !.
+job_results(Job, true, _, [Result]) :- !,
+    _{variant: Variant, steps: [Steps], ms: [Ms]} :< Job,
+    findall(Index-limit(Steps, Ms), test(Index, _, _, _, _), Plan),
+    results(Variant, Plan, inf, Results),
+    length(Plan, Count),
+    whole_result(Results, Count, Result).
+job_results(Job, false, _, Results) :-
+    _{variant: Variant, tests: Tests, steps: Steps, ms: Times, tolerance: Tolerance, rough: IsRough} :< Job,
+    plan(Tests, Steps, Times, 1, Plan),
+    results(Variant, Plan, Tolerance, First),
+    purse_for_a_job(Income),
+    flag('$darn_purse', Purse, Purse + Income),
+    (   IsRough == true,
+        First = [[hung, _]],
+        second_chance_factor(Factor),
+        Steps = [Few|_],
+        Cost is Few * Factor,
+        Cost =< Purse
+    ->  flag('$darn_purse', Full, Full - Cost),
+        plan(Tests, Steps, Times, Factor, Longer),
+        results(Variant, Longer, Tolerance, Results)
+    ;   Results = First
+    ).
+
+plan([], [], [], _, []).
+plan([Index|Tests], [Few|Steps], [Ms|Times], Factor, [Index-limit(Many, Longer)|Plan]) :-
+    Many is Few * Factor,
+    Longer is Ms * sqrt(Factor),
+    plan(Tests, Steps, Times, Factor, Plan).
+
+results(Variant, Plan, Tolerance, Results) :-
+    Open = open(none, skipped),
+    (   with_variant(Variant, ( run_plan(Plan, Open, Tolerance, Found), leave_unit(Open) ))
+    ->  Results = Found
+    ;   Results = [[crashed, 0]]
+    ).
+
+run_plan([], _, _, []).
+run_plan([Index-Limit|Plan], Open, Tolerance, [Result|Results]) :-
+    findall(Own, ( run_test(Index-Open, Limit, Outcome), outcome_result(Outcome, Own) ), [Result]),
+    Result = [Status, _],
+    (   memberchk(Status, [passed, skipped])
+    ->  run_plan(Plan, Open, Tolerance, Results)
+    ;   Status \== hung,
+        Tolerance > 1
+    ->  ( Tolerance == inf -> Left = inf ; Left is Tolerance - 1 ),
+        run_plan(Plan, Open, Left, Results)
+    ;   Results = []
+    ).
+
+% Where the program could not be read, the engine knows all the tests as one.
+whole_result(_, 0, [crashed, 0]) :- !.
+whole_result(Results, _, [passed, 1]) :-
+    memberchk([passed, _], Results),
+    forall(member([Status, _], Results), memberchk(Status, [passed, skipped])),
+    !.
+whole_result(Results, Count, [failed, Closeness]) :-
+    findall(Share, member([_, Share], Results), Shares),
+    mean(Shares, Mean),
+    length(Results, Run),
+    Closeness is Mean * Run / (Count + 1).

@@ -1,0 +1,135 @@
+% Running the user's goals so that they end. A count of inferences stops most loops at once, and alike on every run. A
+% watchdog stops those that make few inferences, and kills the process if even that is ignored.
+:- module(darn_limits, [start_limits/0, limited/3, is_limited/0, stop/1, pass_on/1, with_stack_limit/2]).
+:- set_module(base(system)).
+:- use_module(library(unix), [kill/2]).
+
+:- meta_predicate limited(0, +, -), with_stack_limit(+, 0).
+
+tick_seconds(0.01).
+% A goal that sleeps or waits takes no processor time. The machine may be busy, so the clock is given far more.
+wall_seconds(Seconds, Wall) :- Wall is Seconds * 4 + 1.
+kill_seconds(Seconds, Wall) :- Wall is Seconds * 4 + 4.
+library_seconds(5).
+
+start_limits :-
+    thread_self(Worker),
+    thread_create(watch(Worker, idle), _, [detached(true)]).
+
+%!  limited(:Goal, +Limit, -Ending) is det.
+%   Limit is limit(Inferences, Milliseconds). Ending is true, false, error(Ball), halted(Status), endless or overflow.
+limited(Goal, limit(Steps, Ms), Ending) :-
+    Seconds is Ms / 1000.0,
+    catch(setup_call_cleanup(begin_run(Seconds), counted(Goal, Steps, Own), set_flag('$darn_run', 0)),
+          Ball,
+          caught(Ball, Own)),
+    nb_getval('$darn_stop', Stop),
+    (   Stop == none
+    ->  Ending = Own
+    ;   Ending = Stop
+    ).
+
+begin_run(Seconds) :-
+    nb_setval('$darn_stop', none),
+    statistics(inferences, Serial),
+    set_flag('$darn_seconds', Seconds),
+    set_flag('$darn_run', Serial).
+
+counted(Goal, Steps, Ending) :-
+    (   call_with_inference_limit(Goal, Steps, Result)
+    ->  (   Result == inference_limit_exceeded
+        ->  Ending = endless
+        ;   Ending = true
+        )
+    ;   Ending = false
+    ).
+
+caught(Ball, Ending) :-
+    (   subsumes_term(error(resource_error(_), _), Ball)
+    ->  Ending = overflow
+    ;   Ending = error(Ball)
+    ).
+
+is_limited :-
+    get_flag('$darn_run', Serial),
+    Serial \== 0.
+
+%!  stop(+Ending)
+%   Ends the limited goal so, even if something catches the exception.
+stop(Ending) :-
+    (   nb_current('$darn_stop', none)
+    ->  nb_setval('$darn_stop', Ending)
+    ;   true
+    ),
+    throw('$darn_stop').
+
+%!  pass_on(+Ball) is det.
+%   Throws it again if it is ours.
+pass_on(Ball) :-
+    (   ( Ball == '$darn_stop' ; Ball == inference_limit_exceeded )
+    ->  throw(Ball)
+    ;   true
+    ).
+
+:- multifile user:goal_expansion/2, user:prolog_load_file/2.
+:- dynamic user:goal_expansion/2, user:prolog_load_file/2.
+
+% A handler that catches everything would swallow the limits.
+user:goal_expansion(catch(Goal, Ball, Handler), catch(Goal, Ball, (darn_limits:pass_on(Ball), Handler))) :-
+    var(Ball),
+    \+ subsumes_term((darn_limits:pass_on(_), _), Handler),
+    prolog_load_context(module, Module),
+    module_property(Module, class(Class)),
+    memberchk(Class, [user, test]).
+
+% A library that is stopped as it autoloads stays half loaded. So the count is lifted, and the watchdog waits.
+user:prolog_load_file(_, _) :-
+    is_limited,
+    current_prolog_flag(max_tagged_integer, Endless),
+    '$inference_limit_false'(Endless),
+    get_flag('$darn_seconds', Seconds),
+    library_seconds(Least),
+    Longer is max(Seconds, Least),
+    set_flag('$darn_seconds', Longer),
+    fail.
+
+watch(Worker, Seen) :-
+    tick_seconds(Tick),
+    sleep(Tick),
+    get_flag('$darn_run', Serial),
+    thread_statistics(Worker, cputime, Busy),
+    get_time(Now),
+    (   Seen = run(Serial, BusyBefore, Before)
+    ->  Used is Busy - BusyBefore,
+        Waited is Now - Before,
+        enforce(Worker, Serial, Used, Waited),
+        watch(Worker, Seen)
+    ;   Serial == 0
+    ->  watch(Worker, idle)
+    ;   watch(Worker, run(Serial, Busy, Now))
+    ).
+
+enforce(Worker, Serial, Used, Waited) :-
+    get_flag('$darn_seconds', Seconds),
+    wall_seconds(Seconds, Wall),
+    kill_seconds(Seconds, Last),
+    (   Waited > Last
+    ->  current_prolog_flag(pid, Process),
+        kill(Process, kill)
+    ;   ( Used > Seconds ; Waited > Wall )
+    ->  thread_signal(Worker, stop_run(Serial))
+    ;   true
+    ).
+
+stop_run(Serial) :-
+    (   get_flag('$darn_run', Serial)
+    ->  stop(endless)
+    ;   true
+    ).
+
+%!  with_stack_limit(+Bytes, :Goal) is semidet.
+%   The user's own limit holds where it is lower.
+with_stack_limit(Bytes, Goal) :-
+    current_prolog_flag(stack_limit, Own),
+    Lower is min(Own, Bytes),
+    setup_call_cleanup(set_prolog_flag(stack_limit, Lower), once(Goal), set_prolog_flag(stack_limit, Own)).
