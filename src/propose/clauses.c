@@ -57,7 +57,7 @@ void clauses_mutate(Program *program, const Node *unit, MutationRange range, con
     if (!clause || clause->node->size > MOST_CLAUSE_NODES)
         return;
     Arena scratch = {0};
-    Site site = site_at(&scratch, program, clause, unit, demand);
+    Site site = site_in_clause(&scratch, program, clause, unit, demand);
     for (size_t i = 0; i < COUNT(families); i++) {
         site.family = families[i].name;
         site.mistake = families[i].mistake;

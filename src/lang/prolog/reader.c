@@ -6,6 +6,7 @@
 #include "probe/channel.h"
 #include "probe/message.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>

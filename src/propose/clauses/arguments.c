@@ -27,7 +27,7 @@ static void reorder(const Site *site, const Nodes *arguments, double share) {
         Edits edits = {0};
         for (size_t i = 0; i < arguments->count; i++)
             LIST_PUSH(site->arena, &edits, (Edit){all[i]->span, all[(i + by) % arguments->count]->text});
-        propose_edits(site, &edits, PRIOR_OF_ROTATING * share, "reorder the arguments");
+        propose_in_clause(site, &edits, PRIOR_OF_ROTATING * share, "reorder the arguments");
     }
 }
 
@@ -53,8 +53,8 @@ static void drop_one(const Site *site, const Nodes *arguments) {
     for (size_t i = 0; arguments->count > 1 && i < arguments->count; i++) {
         Span span = i ? (Span){arguments->items[i - 1]->span.end, arguments->items[i]->span.end}
                       : (Span){arguments->items[0]->span.start, arguments->items[1]->span.start};
-        propose_edits(site, &(Edits){&(Edit){span, str_from("")}, 1, 1},
-                      PRIOR_OF_THE_WRONG_ARITY / (double)arguments->count, "drop an argument");
+        propose_in_clause(site, &(Edits){&(Edit){span, str_from("")}, 1, 1},
+                          PRIOR_OF_THE_WRONG_ARITY / (double)arguments->count, "drop an argument");
     }
 }
 

@@ -27,7 +27,7 @@ static void borrow_goal(const Site *site, const Node *goal, double prior) {
     Gaps gaps = gaps_at(site);
     for (size_t i = 0; i < gaps.count; i++) {
         Edit edit = (is_phrase ? goal_inserted : plain_goal_inserted)(site, gaps.items[i], goal->text);
-        propose_edits(site, &(Edits){&edit, 1, 1}, prior, "add a goal from another clause");
+        propose_in_clause(site, &(Edits){&edit, 1, 1}, prior, "add a goal from another clause");
     }
     if (is_simple_goal(site->unit) && is_phrase == is_in_grammar(site->unit))
         propose_text(site, site->unit, goal->text, prior * SHARE_OF_REPLACEMENTS, "use a goal from another clause");

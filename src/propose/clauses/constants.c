@@ -84,7 +84,7 @@ static void use_variables(const Site *site, const Node *node, double share) {
         if (str_equal(other->text, node->text) && term_is_data(other))
             LIST_PUSH(site->arena, &all, (Edit){other->span, capital});
     if (all.count > 1 || term_mentions(site->clause->node, capital))
-        propose_edits(site, &all, all.count > 1 ? PRIOR_OF_A_VARIABLE : PRIOR_OF_THE_WRONG_CASE, summary);
+        propose_in_clause(site, &all, all.count > 1 ? PRIOR_OF_A_VARIABLE : PRIOR_OF_THE_WRONG_CASE, summary);
 }
 
 static void change_quotes(const Site *site, const Node *node) {

@@ -23,7 +23,7 @@ static bool has_cut(const Node *body) {
 }
 
 static bool is_guard(const Site *site, const Node *goal) {
-    const Sign *sign = sign_of(site->idioms, goal);
+    const Sign *sign = operator_of(site->idioms, goal);
     return (sign && sign->opposite) || node_is(goal, NODE_NOT) || term_is(goal, "member", 2);
 }
 
@@ -53,7 +53,7 @@ void change_cuts(const Site *site) {
     const Node *unit = site->unit;
     if (is_cut(unit)) {
         Edit edit = goals_removed(site, unit, unit);
-        propose_edits(site, &(Edits){&edit, 1, 1}, PRIOR_OF_DROPPING_A_CUT, "drop a cut");
+        propose_in_clause(site, &(Edits){&edit, 1, 1}, PRIOR_OF_DROPPING_A_CUT, "drop a cut");
         unify_after_cut(site);
         return;
     }
@@ -61,7 +61,7 @@ void change_cuts(const Site *site) {
     for (const Gap *gap = gaps.items; gap < gaps.items + gaps.count; gap++) {
         Edit edit = goal_inserted(site, *gap, str_from("!"));
         if (!node_above(unit, NODE_CALL) && !node_above(unit, NODE_NOT))
-            propose_edits(site, &(Edits){&edit, 1, 1}, prior_of_cut(site, *gap), "add a cut");
+            propose_in_clause(site, &(Edits){&edit, 1, 1}, prior_of_cut(site, *gap), "add a cut");
     }
     if (unit->kind == NODE_CALL && !is_in_grammar(unit))
         propose_text(site, unit, site_format(site, "once(%.*s)", STR_ARGS(unit->text)), PRIOR_OF_ONCE,
@@ -90,12 +90,12 @@ static void change_connective(const Site *site, const Node *control) {
     const Node *condition = left->size > 1 && has_operator(node_first(left), "->") ? node_first(left) : NULL;
     Edit to_and = {{left->span.end, functor->span.end}, str_from(",")};
     if (!condition)
-        propose_edits(site, &(Edits){&to_and, 1, 1}, PRIOR_OF_A_CONNECTIVE, "require both goals");
+        propose_in_clause(site, &(Edits){&to_and, 1, 1}, PRIOR_OF_A_CONNECTIVE, "require both goals");
     if (has_operator(control, "->")) {
         bool has_else = control->parent->role == ROLE_LEFT;
         Edit otherwise = inserted(control->span.end, is_in_grammar(control) ? " ; []" : " ; true");
         if (!has_else)
-            propose_edits(site, &(Edits){&otherwise, 1, 1}, PRIOR_OF_A_MISSING_ELSE, "add the missing else");
+            propose_in_clause(site, &(Edits){&otherwise, 1, 1}, PRIOR_OF_A_MISSING_ELSE, "add the missing else");
         propose_text(site, functor, str_from("*->"), PRIOR_OF_ONCE, "keep all the answers of a condition");
         return;
     }
@@ -106,8 +106,9 @@ static void change_connective(const Site *site, const Node *control) {
         return;
     bracket_alternatives(site, control);
     for (const Node *goal = node_first(left); node_next(goal); goal = node_next(goal))
-        propose_edits(site, &(Edits){&(Edit){{goal->span.end, node_next(goal)->span.start}, str_from(" -> ")}, 1, 1},
-                      PRIOR_OF_A_CONNECTIVE, "commit to a condition");
+        propose_in_clause(site,
+                          &(Edits){&(Edit){{goal->span.end, node_next(goal)->span.start}, str_from(" -> ")}, 1, 1},
+                          PRIOR_OF_A_CONNECTIVE, "commit to a condition");
 }
 
 static void offer_either(const Site *site, const Node *goal, const Node *next) {
@@ -117,9 +118,10 @@ static void offer_either(const Site *site, const Node *goal, const Node *next) {
     Str text =
         is_whole ? str_from(" ; ") : site_format(site, "( %.*s ; %.*s )", STR_ARGS(goal->text), STR_ARGS(next->text));
     Edit edit = {is_whole ? between : (Span){goal->span.start, next->span.end}, text};
-    propose_edits(site, &(Edits){&edit, 1, 1}, is_whole ? PRIOR_OF_A_CONNECTIVE * 2 : PRIOR_OF_A_DISJUNCTION, summary);
+    propose_in_clause(site, &(Edits){&edit, 1, 1}, is_whole ? PRIOR_OF_A_CONNECTIVE * 2 : PRIOR_OF_A_DISJUNCTION,
+                      summary);
     if (node_next(next) && (!previous_sibling(goal) || !node_next(node_next(next))))
-        propose_edits(site, &(Edits){&(Edit){between, str_from(" ; ")}, 1, 1}, PRIOR_OF_A_DISJUNCTION / 4, summary);
+        propose_in_clause(site, &(Edits){&(Edit){between, str_from(" ; ")}, 1, 1}, PRIOR_OF_A_DISJUNCTION / 4, summary);
 }
 
 void change_control(const Site *site) {

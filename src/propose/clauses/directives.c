@@ -94,7 +94,7 @@ static void change_associativity(const Site *site, const Node *term) {
 void change_directives(const Site *site) {
     const Node *unit = site->unit;
     for (size_t i = 0; i < site->nodes.count; i++)
-        if (site->nodes.items[i]->kind == NODE_BINARY && !sign_of(site->idioms, site->nodes.items[i]))
+        if (site->nodes.items[i]->kind == NODE_BINARY && !operator_of(site->idioms, site->nodes.items[i]))
             change_associativity(site, site->nodes.items[i]);
     if (!is_simple_goal(unit) || !site->clause->predicate)
         return;

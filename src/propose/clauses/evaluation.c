@@ -21,7 +21,7 @@ static Gap end_of_body(const Site *site) {
 
 /* `p(N - 1)` becomes `N1 is N - 1, p(N1)`. A head's argument is worked out at the end. */
 static void evaluate_argument(const Site *site, const Node *argument) {
-    const Sign *sign = sign_of(site->idioms, argument);
+    const Sign *sign = operator_of(site->idioms, argument);
     if (!sign || sign->class != SIGN_ARITHMETIC)
         return;
     const Node *variable = node_find(argument, NODE_NAME);
@@ -47,11 +47,11 @@ static void split_variable(const Site *site, const Node *result) {
     Edits later = {0};
     LIST_PUSH(site->arena, &later, (Edit){result->span, name});
     rename_within(site, (Span){site->unit->span.end, clause->node->span.end}, result->text, name, &later);
-    propose_edits(site, &later, PRIOR_OF_A_NEW_RESULT, summary);
+    propose_in_clause(site, &later, PRIOR_OF_A_NEW_RESULT, summary);
     Edits earlier = {0};
     rename_within(site, (Span){clause->body->span.start, result->span.start}, result->text, name, &earlier);
     rename_within(site, (Span){result->span.end, site->unit->span.end}, result->text, name, &earlier);
-    propose_edits(site, &earlier, PRIOR_OF_A_NEW_RESULT, summary);
+    propose_in_clause(site, &earlier, PRIOR_OF_A_NEW_RESULT, summary);
     for (const Node *use = node_end(site->unit); use < node_end(clause->node); use++) {
         if (use->kind != NODE_NAME || !str_equal(use->text, result->text))
             continue;
@@ -76,7 +76,7 @@ static void link_by_step(const Site *site, const Link *link, const char *sign, c
         LIST_PUSH(site->arena, &edits, plain_goal_inserted(site, (Gap){site->unit, is_after}, goal));
         LIST_PUSH(site->arena, &edits, (Edit){link->argument->span, link->name});
         filler_rename(site, by, &edits);
-        propose_edits(site, &edits, prior * by->weight, "add a step to a number that is passed on");
+        propose_in_clause(site, &edits, prior * by->weight, "add a step to a number that is passed on");
     }
 }
 
@@ -113,7 +113,7 @@ static void link_list(const Site *site, const Link *link) {
 
 void change_evaluation(const Site *site) {
     const Node *term = site_is_head(site) ? site->clause->head : site->unit;
-    const Sign *sign = sign_of(site->idioms, term);
+    const Sign *sign = operator_of(site->idioms, term);
     const Node *result = node_first(term);
     if (sign && !site_is_head(site) && result->kind == NODE_NAME && term_mentions(last_child(term), result->text))
         split_variable(site, result);

@@ -124,5 +124,5 @@ void propose_filled(const Site *site, const Node *node, Str text, const Filler *
     Edits edits = {0};
     LIST_PUSH(site->arena, &edits, (Edit){node->span, text});
     filler_rename(site, filler, &edits);
-    propose_edits(site, &edits, prior * filler->weight, summary);
+    propose_in_clause(site, &edits, prior * filler->weight, summary);
 }

@@ -18,7 +18,7 @@ static void bypass(const Site *site, const Variable *gone, const Variable *kept,
     for (const Node *node = clause; node < node_end(clause); node++)
         if (node->kind == NODE_NAME && str_equal(node->text, gone->first->text) && !node_within(node, site->unit))
             LIST_PUSH(site->arena, &edits, (Edit){node->span, kept->first->text});
-    propose_edits(site, &edits, prior, "drop a step");
+    propose_in_clause(site, &edits, prior, "drop a step");
 }
 
 static bool is_linked_by(const Node *goal, const Variable *variable) {
@@ -30,7 +30,7 @@ void drop_goals(const Site *site) {
     if (site_is_head(site) || is_cut(unit) || unit->kind == NODE_LOGICAL)
         return;
     Edit edit = goals_removed(site, unit, unit);
-    propose_edits(site, &(Edits){&edit, 1, 1}, PRIOR_OF_DROPPING, "drop a goal");
+    propose_in_clause(site, &(Edits){&edit, 1, 1}, PRIOR_OF_DROPPING, "drop a goal");
     const Clause *clause = site->clause;
     const Variable *end = clause->variables.items + clause->variables.count;
     for (const Variable *kept = clause->variables.items; is_simple_goal(unit) && kept < end; kept++) {
@@ -45,7 +45,7 @@ void drop_goals(const Site *site) {
 
 /* Arithmetic, a comparison or a negation, that uses a variable which `other` may be the one to bind. */
 static bool waits_for(const Site *site, const Node *goal, const Node *other) {
-    const Sign *sign = sign_of(site->idioms, goal);
+    const Sign *sign = operator_of(site->idioms, goal);
     bool needs_values = goal->kind == NODE_NOT || (sign && !has_operator(goal, "="));
     const Node *from = term_is(goal, "is", 2) ? last_child(goal) : goal;
     for (const Node *node = from; needs_values && node < node_end(from); node++) {
@@ -67,7 +67,7 @@ static void move(const Site *site, const Nodes *goals, size_t from, size_t to) {
     double prior = PRIOR_OF_MOVING / (double)labs((long)to - (long)from);
     if (from < to && waits_for(site, goals->items[from], goals->items[to]))
         prior = PRIOR_OF_MOVING * GAIN_OF_BINDING_FIRST;
-    propose_edits(site, &edits, prior, is_cut(site->unit) ? "move a cut" : "move a goal");
+    propose_in_clause(site, &edits, prior, is_cut(site->unit) ? "move a cut" : "move a goal");
 }
 
 void move_goals(const Site *site) {

@@ -80,8 +80,8 @@ static void change_long_list(const Site *site, const Node *list) {
     for (size_t i = 0; i < items.count; i++) {
         Span span = i ? (Span){items.items[i - 1]->span.end, items.items[i]->span.end}
                       : (Span){items.items[0]->span.start, items.items[1]->span.start};
-        propose_edits(site, &(Edits){&(Edit){span, str_from("")}, 1, 1},
-                      PRIOR_OF_DROPPING_AN_ITEM / (double)items.count, "leave out an item of a list");
+        propose_in_clause(site, &(Edits){&(Edit){span, str_from("")}, 1, 1},
+                          PRIOR_OF_DROPPING_AN_ITEM / (double)items.count, "leave out an item of a list");
     }
     const Node *last = last_child(list);
     Sort *sort = sort_at(site->clause, last);

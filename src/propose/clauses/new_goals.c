@@ -115,7 +115,7 @@ static void propose_with(const Site *site, const Filling *filling, Edit edit, do
     LIST_PUSH(site->arena, &edits, edit);
     for (size_t i = 0; i < filling->renamings.count; i++)
         LIST_PUSH(site->arena, &edits, filling->renamings.items[i]);
-    propose_edits(site, &edits, prior, filling->summary);
+    propose_in_clause(site, &edits, prior, filling->summary);
 }
 
 static void insert_all(const Site *site, Gap gap, const Fillings *fillings, bool are_grammar) {

@@ -12,7 +12,7 @@ static const double BOTH_GUARDS = 0.8;
 static const double UNLIKELY = 0.08;
 
 static bool has_sum(const Site *site, const Node *term) {
-    const Sign *sign = sign_of(site->idioms, without_parentheses(term));
+    const Sign *sign = operator_of(site->idioms, without_parentheses(term));
     return (sign && sign->class == SIGN_ARITHMETIC) || term->kind == NODE_CALL;
 }
 
@@ -30,7 +30,7 @@ static double fitness(const Site *site, const Node *term, const Sign *sign, cons
 }
 
 static bool is_opposite_guard(const Site *site, const Node *guard, const Sign *sign, const Node *node) {
-    const Sign *own = is_goal(node) ? sign_of(site->idioms, node) : NULL;
+    const Sign *own = is_goal(node) ? operator_of(site->idioms, node) : NULL;
     return own && strcmp(own->text, sign->opposite) == 0 &&
            str_equal(node_first(node)->text, node_first(guard)->text) &&
            str_equal(last_child(node)->text, last_child(guard)->text);
@@ -56,7 +56,7 @@ static void change_operator(const Site *site, const Node *term, const Sign *sign
     double prior = sign->class == SIGN_ARITHMETIC ? PRIOR_OF_A_SUM : PRIOR_OF_A_COMPARISON;
     for (Str kin = str_from(sign->kin ? sign->kin : ""); kin.len;) {
         Str text = str_cut(&kin, ',');
-        const Sign *other = sign_named(site->idioms, text);
+        const Sign *other = operator_named(site->idioms, text);
         double own = other ? prior * fitness(site, term, sign, other) : prior;
         if (other && other->text[0] == '#' && sign->text[0] != '#')
             own = MAX(own, site->program->has_constraints ? PRIOR_OF_A_COMPARISON / 2 : 0);
@@ -79,7 +79,7 @@ static void swap_operands(const Site *site, const Node *term) {
 void change_operators(const Site *site) {
     for (size_t i = 0; i < site->nodes.count; i++) {
         const Node *node = site->nodes.items[i];
-        const Sign *sign = sign_of(site->idioms, node);
+        const Sign *sign = operator_of(site->idioms, node);
         if (sign)
             change_operator(site, node, sign);
         bool is_order_free = sign && sign->commutes && (is_goal(node) || is_evaluated(site->idioms, node));

@@ -24,7 +24,7 @@ static void propose_copies(const Site *site, Edits edits, double weight, bool go
         within.unit = units.items[i];
         within.nodes = unit_nodes(site->arena, within.unit);
         if (i == 0)
-            propose_edits(&within, &(Edits){0}, UNCHANGED, NULL);
+            propose_in_clause(&within, &(Edits){0}, UNCHANGED, NULL);
         change_copy(&within);
     }
 }

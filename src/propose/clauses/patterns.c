@@ -178,6 +178,6 @@ void patterns_rewrite(const Site *site, const Pattern *table, const Node *node, 
     for (Filling *filling = fillings.items; filling < fillings.items + fillings.count; filling++) {
         Str text = text_within(site->arena, filling->text, filling->grip, grip_at(site->idioms, node));
         LIST_PUSH(site->arena, &filling->renamings, (Edit){node->span, text});
-        propose_edits(site, &filling->renamings, filling->prior, filling->summary);
+        propose_in_clause(site, &filling->renamings, filling->prior, filling->summary);
     }
 }

@@ -84,7 +84,7 @@ Str operator_spelled(const Site *site, const Node *old, Str text) {
 }
 
 Str goal_negated(const Site *site, const Node *goal) {
-    const Sign *sign = sign_of(site->idioms, goal);
+    const Sign *sign = operator_of(site->idioms, goal);
     if (sign && sign->opposite)
         return site_format(site, "%.*s %s %.*s", STR_ARGS(node_first(goal)->text), sign->opposite,
                            STR_ARGS(last_child(goal)->text));

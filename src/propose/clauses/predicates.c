@@ -122,7 +122,7 @@ static void quantify(const Site *site, const Node *call) {
     }
     LIST_PUSH(site->arena, &edits, (Edit){{goal->span.start, goal->span.start}, buf_str(&names)});
     if (names.len)
-        propose_edits(site, &edits, PRIOR_OF_QUANTIFYING, "collect over all values of a variable");
+        propose_in_clause(site, &edits, PRIOR_OF_QUANTIFYING, "collect over all values of a variable");
 }
 
 void change_predicates(const Site *site) {

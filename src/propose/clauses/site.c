@@ -19,7 +19,7 @@ static const double REPEATED_IN_CLAUSE = 0.3;
 static const double REPEATED_IN_PREDICATE = 0.25;
 static const double COPY_GOES_BEFORE = 0.5;
 
-Site site_at(Arena *arena, Program *program, const Clause *clause, const Node *unit, const Demand *demand) {
+Site site_in_clause(Arena *arena, Program *program, const Clause *clause, const Node *unit, const Demand *demand) {
     return (Site){.arena = arena,
                   .program = program,
                   .idioms = program->idioms,
@@ -155,7 +155,7 @@ static void propose_copy(const Site *site, const Edits *own, double prior) {
     propose_clause(site, site->clause, false, text, prior * COPY_GOES_BEFORE, summary);
 }
 
-void propose_edits(const Site *site, const Edits *edits, double prior, const char *summary) {
+void propose_in_clause(const Site *site, const Edits *edits, double prior, const char *summary) {
     if (!site_may_want(site, prior))
         return;
     if (site->copy) {
@@ -170,11 +170,11 @@ void propose_edits(const Site *site, const Edits *edits, double prior, const cha
 
 void propose_text(const Site *site, const Node *node, Str text, double prior, const char *summary) {
     if (!str_equal(node->text, text))
-        propose_edits(site, &(Edits){&(Edit){node->span, text}, 1, 1}, prior, summary);
+        propose_in_clause(site, &(Edits){&(Edit){node->span, text}, 1, 1}, prior, summary);
 }
 
 void propose_pair(const Site *site, Edit first, Edit second, double prior, const char *summary) {
-    propose_edits(site, &(Edits){(Edit[]){first, second}, 2, 2}, prior, summary);
+    propose_in_clause(site, &(Edits){(Edit[]){first, second}, 2, 2}, prior, summary);
 }
 
 static void add_likes(const Site *site, const Clause *clause, const Node *model, Str text, Edits *edits) {
@@ -192,7 +192,7 @@ void propose_everywhere(const Site *site, const Node *node, Str text, double pri
     Edits in_clause = {0};
     add_likes(site, site->clause, node, text, &in_clause);
     if (in_clause.count > 1)
-        propose_edits(site, &in_clause, prior * (site->copy ? 1 : REPEATED_IN_CLAUSE), repeated);
+        propose_in_clause(site, &in_clause, prior * (site->copy ? 1 : REPEATED_IN_CLAUSE), repeated);
     const Predicate *predicate = site->copy ? NULL : site->clause->predicate;
     Edits in_predicate = {0};
     for (size_t i = 0; predicate && site->clause->body && i < predicate->clauses.count; i++)

@@ -25,7 +25,7 @@ typedef struct {
     const Demand *demand;
 } Site;
 
-Site site_at(Arena *arena, Program *program, const Clause *clause, const Node *unit, const Demand *demand);
+Site site_in_clause(Arena *arena, Program *program, const Clause *clause, const Node *unit, const Demand *demand);
 bool site_is_head(const Site *site);
 /* Whether a change with this prior could be due in this round. Asking first spares the work of spelling it. */
 bool site_may_want(const Site *site, double prior);
@@ -36,7 +36,7 @@ Str fresh_variable(const Site *site, Str stem);
 /* `prior` is the chance that this is the fix, if the fault is in this unit; it is raised for a change that leaves fewer
  * singleton variables, and lowered for more. `summary` must be a constant. The edits must lie within the clause, in
  * any order; where they overlap, nothing is proposed. */
-void propose_edits(const Site *site, const Edits *edits, double prior, const char *summary);
+void propose_in_clause(const Site *site, const Edits *edits, double prior, const char *summary);
 void propose_text(const Site *site, const Node *node, Str text, double prior, const char *summary);
 void propose_pair(const Site *site, Edit first, Edit second, double prior, const char *summary);
 /* Also at the node's likes in the clause, and in the predicate: mistakes get copied. */

@@ -110,7 +110,7 @@ static void merge_with_signature(const Inference *inference, const Signature *si
 
 static void infer_goal(const Inference *inference, const Node *goal, const Nodes *arguments) {
     const Program *program = inference->program;
-    const Sign *sign = sign_of(program->idioms, goal);
+    const Sign *sign = operator_of(program->idioms, goal);
     const Signature *signature = library_find(program, term_functor(goal)->text, arguments->count);
     if (program_callee(program, goal))
         merge_with_slots(inference, goal, arguments);
@@ -123,7 +123,7 @@ static void infer_goal(const Inference *inference, const Node *goal, const Nodes
 }
 
 static bool is_sum(const Inference *inference, const Node *term) {
-    const Sign *sign = sign_of(inference->program->idioms, term);
+    const Sign *sign = operator_of(inference->program->idioms, term);
     return sign && sign->class == SIGN_ARITHMETIC &&
            (node_is(node_child(term, ROLE_RIGHT), NODE_NUMBER) || has_operator(term, ".."));
 }

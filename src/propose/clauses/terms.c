@@ -70,15 +70,15 @@ bool is_in_grammar(const Node *node) {
     return clause && has_operator(clause, "-->") && !node_above(node, NODE_SET);
 }
 
-const Sign *sign_named(const Idioms *idioms, Str text) {
+const Sign *operator_named(const Idioms *idioms, Str text) {
     for (const Sign *sign = idioms->signs; sign->text; sign++)
         if (str_is(text, sign->text))
             return sign;
     return NULL;
 }
 
-const Sign *sign_of(const Idioms *idioms, const Node *term) {
-    return node_is(term, NODE_BINARY) ? sign_named(idioms, term_functor(term)->text) : NULL;
+const Sign *operator_of(const Idioms *idioms, const Node *term) {
+    return node_is(term, NODE_BINARY) ? operator_named(idioms, term_functor(term)->text) : NULL;
 }
 
 bool is_evaluated(const Idioms *idioms, const Node *term) {
@@ -86,12 +86,12 @@ bool is_evaluated(const Idioms *idioms, const Node *term) {
         return false;
     while (term_is_data(term->parent) && term->parent->kind != NODE_LIST)
         term = term->parent;
-    const Sign *sign = is_goal(term->parent) ? sign_of(idioms, term->parent) : NULL;
+    const Sign *sign = is_goal(term->parent) ? operator_of(idioms, term->parent) : NULL;
     return sign && (sign->class == SIGN_ORDER || (sign->class == SIGN_OTHER && term->role == ROLE_RIGHT));
 }
 
 int grip_of(const Idioms *idioms, const Node *term) {
-    const Sign *sign = sign_of(idioms, term);
+    const Sign *sign = operator_of(idioms, term);
     if (sign)
         return sign->grip;
     if (term->kind == NODE_BINARY)
@@ -103,7 +103,7 @@ int grip_at(const Idioms *idioms, const Node *place) {
     const Node *parent = place->parent;
     if (parent->kind == NODE_UNARY)
         return GRIP_ATOM;
-    const Sign *sign = sign_of(idioms, parent);
+    const Sign *sign = operator_of(idioms, parent);
     if (sign)
         return place->role == ROLE_LEFT ? sign->grip : sign->grip - 1;
     return parent->kind == NODE_BINARY ? GRIP_PREFIX : GRIP_BARE;

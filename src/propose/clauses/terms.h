@@ -23,8 +23,8 @@ bool is_cut(const Node *node);
 bool is_in_grammar(const Node *node);
 
 /* The row for an operator term, or NULL. */
-const Sign *sign_of(const Idioms *idioms, const Node *term);
-const Sign *sign_named(const Idioms *idioms, Str text);
+const Sign *operator_of(const Idioms *idioms, const Node *term);
+const Sign *operator_named(const Idioms *idioms, Str text);
 /* Whether Prolog works the term out as a number. */
 bool is_evaluated(const Idioms *idioms, const Node *term);
 /* How loosely a term holds together, and the loosest that may stand in a term's place. */
