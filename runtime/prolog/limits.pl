@@ -1,10 +1,12 @@
 % Running the user's goals so that they end. A count of inferences stops most loops at once, and alike on every run. A
 % watchdog stops those that make few inferences, and kills the process if even that is ignored.
-:- module(darn_limits, [start_limits/0, limited/3, is_limited/0, stop/1, pass_on/1, with_stack_limit/2]).
+:- module(darn_limits,
+          [start_limits/0, limited/3, is_limited/0, met_own_limit/0, stop/1, pass_on/1, with_stack_limit/2]).
 :- set_module(base(system)).
 :- use_module(library(unix), [kill/2]).
 
 :- meta_predicate limited(0, +, -), with_stack_limit(+, 0).
+:- public own_limit/3.
 
 tick_seconds(0.01).
 % A goal that sleeps or waits takes no processor time. The machine may be busy, so the clock is given far more.
@@ -31,6 +33,7 @@ limited(Goal, limit(Steps, Ms), Ending) :-
 
 begin_run(Seconds) :-
     nb_setval('$darn_stop', none),
+    nb_setval('$darn_own_limit', false),
     statistics(inferences, Serial),
     set_flag('$darn_seconds', Seconds),
     set_flag('$darn_run', Serial).
@@ -47,7 +50,8 @@ counted(Goal, Steps, Ending) :-
 caught(Ball, Ending) :-
     (   subsumes_term(error(resource_error(_), _), Ball)
     ->  Ending = overflow
-    ;   Ending = error(Ball)
+    ;   note_ball(Ball),
+        Ending = error(Ball)
     ).
 
 is_limited :-
@@ -68,16 +72,39 @@ stop(Ending) :-
 pass_on(Ball) :-
     (   ( Ball == '$darn_stop' ; Ball == inference_limit_exceeded )
     ->  throw(Ball)
+    ;   note_ball(Ball)
+    ).
+
+%!  met_own_limit is semidet.
+%   The last run looped until the user's own code stopped it, so its steps say nothing of what it takes to pass.
+met_own_limit :-
+    nb_current('$darn_own_limit', true).
+
+own_limit(Goal, Steps, Result) :-
+    call_with_inference_limit(Goal, Steps, Own),
+    (   Own == inference_limit_exceeded
+    ->  nb_setval('$darn_own_limit', true)
+    ;   true
+    ),
+    Result = Own.
+
+note_ball(Ball) :-
+    (   ( Ball == time_limit_exceeded ; subsumes_term(error(resource_error(_), _), Ball) )
+    ->  nb_setval('$darn_own_limit', true)
     ;   true
     ).
+
+% A handler that catches everything would swallow the limits.
+watched_goal(catch(Goal, Ball, Handler), catch(Goal, Ball, (darn_limits:pass_on(Ball), Handler))) :-
+    \+ subsumes_term((darn_limits:pass_on(_), _), Handler).
+watched_goal(call_with_inference_limit(Goal, Steps, Result), darn_limits:own_limit(Module:Goal, Steps, Result)) :-
+    prolog_load_context(module, Module).
 
 :- multifile user:goal_expansion/2, user:prolog_load_file/2.
 :- dynamic user:goal_expansion/2, user:prolog_load_file/2.
 
-% A handler that catches everything would swallow the limits.
-user:goal_expansion(catch(Goal, Ball, Handler), catch(Goal, Ball, (darn_limits:pass_on(Ball), Handler))) :-
-    var(Ball),
-    \+ subsumes_term((darn_limits:pass_on(_), _), Handler),
+user:goal_expansion(Goal, Watched) :-
+    watched_goal(Goal, Watched),
     prolog_load_context(module, Module),
     module_property(Module, class(Class)),
     memberchk(Class, [user, test]).

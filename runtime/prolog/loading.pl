@@ -2,12 +2,13 @@
 :- module(darn_loading, [watch_loading/2, end_of_loading/0, has_read_input/1, load_diagnostics/2, load_notes/2]).
 :- set_module(base(system)).
 :- use_module(library(prolog_stream), [open_prolog_stream/4]).
-:- use_module(library(time), [alarm/4, remove_alarm/1]).
 :- use_module(program).
+:- use_module(reading).
 
 :- meta_predicate watch_loading(+, 1).
 :- dynamic
-    watching/3,         % the real input, the alarm, what to call with a reason if loading is stuck
+    watching/3,         % the real input, the timer, what to call with a reason if loading is stuck
+    last_directive/2,   % Path, Line: if it is the last term that was loaded
     has_read_input/1,   % where
     syntax_error/4.     % Path, Line, Column, Message
 :- public stream_read/2, stream_close/1.
@@ -20,18 +21,30 @@ watch_loading(Seconds, GiveUp) :-
     set_stream(Watched, eof_action(reset)),
     set_stream(Watched, alias(user_input)),
     set_input(Watched),
-    alarm(Seconds, ( place(Place), call(GiveUp, endless(Place)) ), Alarm, []),
-    assertz(watching(Real, Alarm, GiveUp)).
+    thread_create(time_loading(Seconds), Timer, [detached(true)]),
+    assertz(watching(Real, Timer, GiveUp)).
+
+% A file that is loading heeds no signal, so it is this thread that gives up.
+time_loading(Seconds) :-
+    thread_self(Timer),
+    (   thread_get_message(Timer, loaded, [timeout(Seconds)])
+    ->  true
+    ;   place(Place),
+        give_up(endless(Place))
+    ).
+
+give_up(Reason) :-
+    forall(watching(_, _, GiveUp), call(GiveUp, Reason)).
 
 end_of_loading :-
-    forall(retract(watching(Real, Alarm, _)),
-           ( remove_alarm(Alarm),
+    forall(retract(watching(Real, Timer, _)),
+           ( catch(thread_send_message(Timer, loaded), error(existence_error(_, _), _), true),
              set_stream(Real, alias(user_input)),
              set_input(Real)
            )).
 
 place(Place) :-
-    (   source_location(Path, Line)
+    (   last_directive(Path, Line)
     ->  file_base_name(Path, Name),
         format(string(Place), 'the directive at ~w:~d', [Name, Line])
     ;   Place = "a goal that runs before the tests"
@@ -42,17 +55,31 @@ stream_read(_, "") :-
     assertz(has_read_input(Place)),
     predicate_property(has_read_input(_), number_of_clauses(Reads)),
     most_reads(Most),
-    (   Reads > Most,
-        watching(_, _, GiveUp)
-    ->  call(GiveUp, reads(Place))
+    (   Reads > Most
+    ->  give_up(reads(Place))
     ;   true
     ).
 
 stream_close(_).
 
-:- multifile user:message_hook/3.
-:- dynamic user:message_hook/3.
+:- multifile user:message_hook/3, user:term_expansion/2.
+:- dynamic user:message_hook/3, user:term_expansion/2.
 
+user:term_expansion(Term, _) :-
+    watching(_, _, _),
+    prolog_load_context(module, Module),
+    module_property(Module, class(user)),
+    retractall(last_directive(_, _)),
+    directive(Term, _),
+    source_location(Path, Line),
+    assertz(last_directive(Path, Line)),
+    fail.
+
+user:message_hook(Message, error, _) :-
+    missing_file(Message, File),
+    \+ source_location(_, _),
+    give_up(missing(File)),
+    fail.
 user:message_hook(error(syntax_error(What), Context), error, _) :-
     watching(_, _, _),
     source_location(Path, _),
@@ -62,6 +89,13 @@ user:message_hook(error(syntax_error(What), Context), error, _) :-
     atomic_list_concat(Parts, ' ', Message),
     assertz(syntax_error(Path, Line, Column, Message)),
     fail.
+
+missing_file(initialization_exception(Error), File) :-
+    missing_file(Error, File).
+missing_file(init_goal(goal_raised(Error), _, _), File) :-
+    missing_file(Error, File).
+missing_file(error(existence_error(Kind, File), _), File) :-
+    memberchk(Kind, [file, source_sink]).
 
 %!  load_diagnostics(+Root, -Diagnostics:list) is det.
 %   The syntax errors in what may be patched.

@@ -58,7 +58,14 @@ timed_run(Open, Hang, run(Index, Outcome, Ms, Steps)) :-
     in_unit(Index, Open),
     Hang = hang(Limit, Later),
     endless_steps(Endless),
-    measured(run_test(Index-Open, limit(Endless, Limit), Outcome), Ms, Steps),
+    measured(run_test(Index-Open, limit(Endless, Limit), Outcome), OwnMs, OwnSteps),
+    (   fails(Outcome),
+        met_own_limit
+    ->  Ms = 0,
+        Steps = 0
+    ;   Ms = OwnMs,
+        Steps = OwnSteps
+    ),
     (   outcome_result(Outcome, [hung, _])
     ->  nb_setarg(1, Hang, Later)
     ;   true

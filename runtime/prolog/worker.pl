@@ -70,8 +70,9 @@ halting(Status) :-
     ).
 
 %!  serve(+Occasion)
-%   Never returns. Occasion is tests(Selection) or cases; or else halted, reads(Place) or endless(Place).
+%   Never returns. Occasion is tests(Selection) or cases; or else halted, missing(File), reads(Place) or endless(Place).
 serve(Occasion) :-
+    mutex_lock(darn_serving),
     connection(In, Out, Settings),
     catch(( get_ready(Occasion, Settings),
             answer_all(In, Out, Occasion, Settings)
@@ -150,6 +151,8 @@ survey(_, Diagnostics, _, _{diagnostics: Diagnostics, tests: [_{status: crashed}
 survey(tests(_), _, Settings, Reply) :-
     once(test(_, _, _, _, _)),
     survey_tests(Settings, Reply).
+survey(missing(File), _, _, _{trouble: Trouble, remedy: "run darn in the folder where that command works"}) :-
+    format(string(Trouble), 'no test was run: swipl cannot find ~w', [File]).
 survey(Occasion, _, Settings, _{trouble: Trouble, remedy: Remedy}) :-
     Settings.cases == false,
     trouble(Occasion, Trouble, Remedy).

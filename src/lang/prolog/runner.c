@@ -6,7 +6,7 @@
 #include "probe/message.h"
 #include "source/units.h"
 
-enum { RESTART_COST = 300, MOST_LOADED = 200 };
+enum { RESTART_COST = 300, MOST_LOADED = 200, WHOLE_RUNS_IN_A_SURVEY = 4 };
 /* In inferences. A test that fails may do so early, so it gets more, and a share of what the others take. */
 enum {
     LEAST_STEPS = 2000,
@@ -31,7 +31,8 @@ static bool survey(void *self, Arena *arena, Survey *out, Error *err) {
         out->remedy = "install SWI-Prolog 9 or later; Debian's package is swi-prolog-nox";
         return true;
     }
-    json_t *reply = remote_ask(&worker->warm, "survey", json_object(), CLOCK_NEVER, err);
+    int64_t deadline = clock_now_ms() + plan->whole_ms * WHOLE_RUNS_IN_A_SURVEY;
+    json_t *reply = remote_ask(&worker->warm, "survey", json_object(), deadline, err);
     if (!reply) {
         out->unfit = str_format(arena, "%s", err->text);
         return true;
