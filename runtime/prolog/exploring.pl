@@ -3,6 +3,7 @@
 :- set_module(base(system)).
 :- use_module(library(lists), [append/3, member/2, nth1/3]).
 :- use_module(limits).
+:- use_module(mishaps).
 :- use_module(outcomes).
 :- use_module(program).
 :- use_module(swapping).
@@ -28,7 +29,16 @@ explore(Seed, Steps, _{inputs: Inputs, answers: Answers}) :-
     findall(Text, ( member(_-Goal, Queries), query_text(Goal, Text) ), Texts),
     append(Texts, ["the tests themselves"], Inputs),
     findall(Column, ( variant(Variant, _), column(Variant, Queries, Limit, Column) ), Columns),
-    forgiven(Columns, Answers).
+    findall(Mode, ( member(Query, Queries), query_mode(Query, Seeds, Mode) ), Modes),
+    marked(Columns, Modes, Answers).
+
+% Which predicate a query asks, and for which arguments; and whether a test asks just that.
+query_mode(Query, Seeds, Mode-IsTested) :-
+    Query = _-Goal,
+    Goal =.. [Name|Arguments],
+    findall(Position, ( nth1(Position, Arguments, Argument), \+ ground(Argument) ), Outputs),
+    Mode = Name-Outputs,
+    ( member(Seed, Seeds), Seed =@= Query -> IsTested = true ; IsTested = false ).
 
 query_text(Goal, Text) :-
     shown(Goal, Shown),
@@ -125,11 +135,11 @@ determinism(Limit, Answer) :-
     (   Left = [First|_]
     ->  test_name(First, Name),
         format(string(Text), 'a choice point in ~w', [Name]),
-        Answer = [Text, true]
-    ;   Answer = ["no choice point", false]
+        Answer = answer(Text, true, 0)
+    ;   Answer = answer("no choice point", false, 0)
     ).
 
-answer(Variant, Index-Goal, limit(Steps, Ms), Hangs, [Text, IsMishap]) :-
+answer(Variant, Index-Goal, limit(Steps, Ms), Hangs, answer(Text, IsMishap, Distinct)) :-
     arg(1, Hangs, Count),
     most_hangs(Most),
     share_after_hangs(Share),
@@ -137,6 +147,7 @@ answer(Variant, Index-Goal, limit(Steps, Ms), Hangs, [Text, IsMishap]) :-
     Open = open(none, skipped),
     with_variant(Variant, ( in_unit(Index, Open), limited(solutions(Index, Goal, Found), limit(Own, Ms), Ending) )),
     described(Ending, Found, Text, IsMishap),
+    ( Ending == true -> sort(Found, Set), length(Set, Distinct) ; Distinct = 0 ),
     (   Text == "no end"
     ->  More is Count + 1,
         nb_setarg(1, Hangs, More)
@@ -178,15 +189,3 @@ described(error(error(Formal, _)), _, Text, true) :-
     functor(Formal, Name, _, _),
     format(string(Text), 'an error (~w)', [Name]).
 described(_, _, "an exception", true).
-
-% The unpatched program may give up before it gets to what goes wrong with every patch. That says nothing of any.
-forgiven([Unpatched|Columns], [Marked|Columns]) :-
-    findall([Text, IsMishap],
-            ( nth1(Row, Unpatched, [Text, Own]),
-              (   Columns \== [],
-                  \+ ( member(Column, Columns), nth1(Row, Column, [_, false]) )
-              ->  IsMishap = true
-              ;   IsMishap = Own
-              )
-            ),
-            Marked).

@@ -10,7 +10,7 @@
 % A test that failed early says little of what it takes to pass. So a variant that seems to loop is run again with far
 % more steps, while a purse of them lasts. It is the likeliest variants that come first, and each job adds a little.
 second_chance_factor(25).
-first_purse(8_000_000).
+first_purse(4_000_000).
 purse_for_a_job(1500).
 
 :- initialization(( first_purse(Steps), set_flag('$darn_purse', Steps) )).

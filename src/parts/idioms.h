@@ -45,7 +45,7 @@ typedef struct {
 
 /* Its patterns are terms, and their holes take these letters. A variable fills a hole, unless the letter says more.
  *
- *     a  anything    n  a number    k  a number, or a constant one    l  a list
+ *     a  anything    n  a number    k  a number, or a constant one    l  a list, or one spelt out
  *     =  one like $1    c  a constant like $1    [  an item of $1    ]  a list of $1
  *
  * N, L, A and + (for =) are outputs: the goal may be the first to mention them. */

@@ -60,6 +60,9 @@ static const Pattern goal_rewrites[] = {
     {"append($1, [$2], $3)", "$3 = [$2|$1]", "aaa", 0, 0.02, "add an item at the front"},
     {"$1 = [$2|$3]", "append($3, [$2], $1)", "aaa", 0, 0.01, "add an item at the end"},
     {"$1 = [$2|$3]", "append($2, $3, $1)", "aaa", 0, 0.01, "join two lists"},
+    {"$1 = $2", "reverse($2, $1)", "aa", 0, 0.015, "reverse a list"},
+    {"$1 = $2", "sort($2, $1)", "aa", 0, 0.015, "sort a list"},
+    {"$1 = $2", "msort($2, $1)", "aa", 0, 0.005, "sort a list"},
     {"member($1, $2)", "select($1, $2, $3)", "aaL", 0, 0.02, "take the item out of the list"},
     {0},
 };

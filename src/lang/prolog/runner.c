@@ -180,8 +180,9 @@ static bool explore(void *self, Arena *arena, const Indexes *tests, size_t loade
     (void)tests;
     Worker *worker = self;
     json_t *reply = ask_to_explore(worker, &worker->warm, err);
-    bool ok = reply != NULL;
-    for (size_t variant = 1; ok && variant <= loaded; variant++)
+    /* A query of ours may bring the worker down. The patches are then ranked without any. */
+    bool ok = reply || worker_revive(worker, err);
+    for (size_t variant = 1; reply && ok && variant <= loaded; variant++)
         if (worker_needs_restart(worker, variant))
             ok = explore_apart(worker, variant, reply, err);
     *out = reply_read_probes(arena, reply, loaded + 1);

@@ -46,6 +46,11 @@ static void forget_variants(Worker *worker) {
     worker->fresh_variant = UNPATCHED;
 }
 
+bool worker_revive(Worker *worker, Error *err) {
+    forget_variants(worker);
+    return start(&worker->warm, worker->shared->swipl, err);
+}
+
 void worker_close(void *self) {
     Worker *worker = self;
     forget_variants(worker);

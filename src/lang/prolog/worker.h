@@ -27,6 +27,7 @@ typedef struct {
 } Host;
 
 bool worker_open(Arena *arena, const Bench *bench, void **out, Error *err);
+bool worker_revive(Worker *worker, Error *err);
 void worker_close(void *self);
 bool worker_load(void *self, Arena *arena, const Patch *const *patches, size_t count, Loading *out, Error *err);
 bool worker_needs_restart(const Worker *worker, size_t variant);

@@ -5,7 +5,7 @@
 static const double PRIOR_OF_DROPPING = 0.02;
 static const double PRIOR_OF_DROPPING_ONE = 0.05;
 static const double PRIOR_OF_REGROUPING = 0.06;
-static const double WITHIN_A_SUM = 0.4;
+static const double WITHIN_A_SUM = 0.6;
 static const double ON_A_CONSTANT = 0.1;
 
 static void keep_one_operand(const Site *site, const Node *term) {

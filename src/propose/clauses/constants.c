@@ -16,6 +16,7 @@ static const double PRIOR_OF_A_MISSPELLING = 0.3;
 static const double PRIOR_OF_A_VARIABLE = 0.04;
 static const double PRIOR_OF_THE_WRONG_CASE = 0.3;
 static const double PRIOR_OF_OTHER_QUOTES = 0.03;
+static const double SHARE_OF_A_TABLE = 2;
 
 static void propose_integer(const Site *site, const Node *node, long value, double prior) {
     Str text = site_format(site, value < 0 && node->parent->kind == NODE_BINARY ? "(%ld)" : "%ld", value);
@@ -103,7 +104,7 @@ static void change_quotes(const Site *site, const Node *node) {
 static double share_of_a_fact(const Site *site) {
     const Predicate *predicate = site->clause->predicate;
     bool is_row = !site->clause->body && predicate && predicate->clauses.count > FEW_CLAUSES;
-    return is_row ? FEW_CLAUSES / (double)predicate->clauses.count : 1;
+    return is_row ? SHARE_OF_A_TABLE / (double)predicate->clauses.count : 1;
 }
 
 void change_constants(const Site *site) {

@@ -1,4 +1,4 @@
-/* Cuts, negation, and `,` for `;`. */
+/* Cuts, negation, `,` for `;`, and the braces of a grammar rule. */
 #include "propose/clauses/families.h"
 #include "propose/clauses/placing.h"
 
@@ -13,6 +13,7 @@ static const double PRIOR_OF_A_DISJUNCTION = 0.015;
 static const double PRIOR_OF_SWAPPED_BRANCHES = 0.06;
 static const double PRIOR_OF_A_MISSING_ELSE = 0.1;
 static const double PRIOR_OF_PARENTHESES = 0.15;
+static const double PRIOR_OF_BRACES = 0.5;
 static const double PRIOR_OF_ONCE = 0.006;
 
 static bool has_cut(const Node *body) {
@@ -124,6 +125,24 @@ static void offer_either(const Site *site, const Node *goal, const Node *next) {
         propose_in_clause(site, &(Edits){&(Edit){between, str_from(" ; ")}, 1, 1}, PRIOR_OF_A_DISJUNCTION / 4, summary);
 }
 
+/* What is no nonterminal needs braces, or is a terminal; and a nonterminal must have none. */
+static void change_braces(const Site *site) {
+    const Node *unit = site->unit;
+    if (!is_simple_goal(unit) || program_callee(site->program, unit) || !is_in_grammar(site->clause->node))
+        return;
+    const Node *braces = unit->parent->parent;
+    bool is_alone = braces->kind == NODE_SET && !previous_sibling(unit) && !node_next(unit);
+    if (is_alone && program_find(site->program, term_functor(unit)->text, term_arity(unit), true))
+        propose_text(site, braces, unit->text, PRIOR_OF_BRACES, "take a nonterminal out of its braces");
+    if (!is_in_grammar(unit))
+        return;
+    propose_text(site, unit, site_format(site, "{ %.*s }", STR_ARGS(unit->text)), PRIOR_OF_BRACES,
+                 "put a goal in braces");
+    if (unit->kind == NODE_ATOM)
+        propose_text(site, unit, site_format(site, "[%.*s]", STR_ARGS(unit->text)), PRIOR_OF_BRACES / 2,
+                     "make a word a terminal");
+}
+
 void change_control(const Site *site) {
     const Node *unit = site->unit;
     if (site_is_head(site) || is_cut(unit))
@@ -132,6 +151,7 @@ void change_control(const Site *site) {
         change_connective(site, unit);
         return;
     }
+    change_braces(site);
     bool is_negation = unit->kind == NODE_NOT || term_is(unit, "not", 1);
     if (!term_is(unit, "is", 2))
         propose_text(site, unit, goal_negated(site, unit), is_negation ? PRIOR_OF_AFFIRMING : PRIOR_OF_NEGATING,

@@ -83,6 +83,24 @@ Fillers constants_for(const Site *site, Sort *sort) {
     return fillers;
 }
 
+static bool is_list_of_variables(const Node *node) {
+    if (node->kind != NODE_LIST || count_children(node) < 2)
+        return false;
+    for (const Node *item = node_first(node); item; item = node_next(item))
+        if (item->kind != NODE_NAME || item->role == ROLE_RIGHT || term_is_anonymous(item))
+            return false;
+    return true;
+}
+
+Fillers lists_for(const Site *site) {
+    Fillers fillers = {0};
+    for (const Node *node = site->clause->node; node < node_end(site->clause->node); node++)
+        if (is_list_of_variables(node))
+            add_once(site, &fillers, node->text, 1);
+    normalise(&fillers);
+    return fillers;
+}
+
 Fillers numbers_for(const Site *site) {
     Fillers fillers = {0};
     const Predicate *predicate = site->clause->predicate;

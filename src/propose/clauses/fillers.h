@@ -24,6 +24,8 @@ typedef struct {
 /* Their weights add up to 1, or to less if none fits well. */
 Fillers variables_for(const Site *site, Wanted wanted);
 Fillers constants_for(const Site *site, Sort *sort);
+/* The lists of variables that the clause spells out, as `[A, B, C]`. */
+Fillers lists_for(const Site *site);
 Fillers numbers_for(const Site *site);
 void fillers_add(const Site *site, Fillers *fillers, const Fillers *more, double share);
 

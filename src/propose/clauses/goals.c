@@ -35,7 +35,7 @@ void drop_goals(const Site *site) {
     const Variable *end = clause->variables.items + clause->variables.count;
     for (const Variable *kept = clause->variables.items; is_simple_goal(unit) && kept < end; kept++) {
         for (const Variable *gone = kept + 1; is_linked_by(unit, kept) && gone < end; gone++) {
-            if (!is_linked_by(unit, gone) || node_within(gone->first, clause->head))
+            if (!is_linked_by(unit, gone) || (node_within(gone->first, clause->head) && !site->copy))
                 continue;
             double fit = sort_fit(sort_at(clause, kept->first), sort_at(clause, gone->first));
             bypass(site, gone, kept, fit * (site->copy ? PRIOR_OF_BYPASSING_IN_A_COPY : PRIOR_OF_BYPASSING));

@@ -7,6 +7,7 @@ enum { MOST_ARITY = 6 };
 
 static const double PRIOR_OF_A_CALL = 0.1;
 static const double PRIOR_OF_A_SIBLINGS_OPPOSITE = 0.2;
+static const double PRIOR_OF_A_VISIT_CHECK = 0.2;
 static const double SHARE_OF_NEGATIONS = 0.4;
 static const double SHARE_OF_REPLACEMENTS = 0.12;
 static const double SHARE_OF_BLANKS = 0.2;
@@ -185,11 +186,38 @@ static Fillings opposite_guards(const Site *site) {
     return fillings;
 }
 
+/* A recursion that passes `[X|Seen]` on is keeping track of where it has been, and may have forgotten to look. */
+static void check_visits(const Site *site, const Node *list) {
+    const Node *seen = node_child(list, ROLE_RIGHT);
+    if (!node_is(seen, NODE_NAME) || !term_mentions(site->clause->head, seen->text))
+        return;
+    Nodes arguments = term_arguments(site->arena, site->unit);
+    for (size_t i = 0; i < arguments.count; i++) {
+        const Node *item = arguments.items[i] == list ? node_first(list) : arguments.items[i];
+        if (item->kind != NODE_NAME || term_is_anonymous(item) || term_mentions(site->clause->head, item->text))
+            continue;
+        Filling check = {.summary = "require an item not to be in a list"};
+        check.text = site_format(site, "\\+ member(%.*s, %.*s)", STR_ARGS(item->text), STR_ARGS(seen->text));
+        double fit = sort_fit(sort_at(site->clause, item), sort_at(site->clause, node_first(list)));
+        propose_with(site, &check, plain_goal_inserted(site, (Gap){site->unit, false}, check.text),
+                     PRIOR_OF_A_VISIT_CHECK * fit);
+    }
+}
+
+static void add_visit_checks(const Site *site) {
+    if (!is_simple_goal(site->unit) || program_callee(site->program, site->unit) != site->clause->predicate)
+        return;
+    for (const Node *argument = node_first(site->unit); argument; argument = node_next(argument))
+        if (argument->kind == NODE_LIST)
+            check_visits(site, argument);
+}
+
 void add_goals(const Site *site) {
     const ClauseIdioms *idioms = site->idioms->clauses;
     Gaps gaps = gaps_at(site);
     if (gaps.count == 0)
         return;
+    add_visit_checks(site);
     bool is_grammar = is_in_grammar(site->unit);
     Fillings plain = calls(site, false, is_grammar ? ELSEWHERE : 1);
     Fillings phrases = is_grammar ? calls(site, true, 1) : (Fillings){0};

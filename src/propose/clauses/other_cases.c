@@ -58,6 +58,17 @@ static void turn_guard_round(const Site *site, const Node *guard, double share) 
     propose_copies(site, edits_of(site, edits, 2), WEIGHT_OF_AN_END * share, false);
 }
 
+/* Clauses for less and for more leave out the case between them. */
+static void add_equal_case(const Site *site, const Node *guard, double share) {
+    static const char *const orders[][2] = {{"<", "=:="}, {">", "=:="}, {"@<", "=="}, {"@>", "=="}};
+    for (size_t i = 0; i < COUNT(orders); i++) {
+        if (!term_is(guard, orders[i][0], 2))
+            continue;
+        Edit edit = {term_functor(guard)->span, str_from(orders[i][1])};
+        propose_copies(site, edits_of(site, &edit, 1), WEIGHT_OF_AN_END * share, false);
+    }
+}
+
 /* A variable that a head has twice is a guard too. */
 static void tell_apart(const Site *site, const Node *second) {
     Str name = fresh_variable(site, str_from("Other"));
@@ -84,6 +95,7 @@ void add_other_cases(const Site *site) {
         }
         if (is_test(site, goal)) {
             turn_guard_round(site, goal, share);
+            add_equal_case(site, goal, share);
             share *= FOR_EACH_LATER_GUARD;
         }
     }

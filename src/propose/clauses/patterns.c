@@ -105,6 +105,10 @@ static Fillers fillers_for(const Instance *work, char letter) {
         Fillers numbers = numbers_for(site);
         fillers_add(site, &fillers, &numbers, SHARE_OF_CONSTANTS);
     }
+    if (letter == 'l') {
+        Fillers lists = lists_for(site);
+        fillers_add(site, &fillers, &lists, 1);
+    }
     return fillers;
 }
 

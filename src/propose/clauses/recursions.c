@@ -1,4 +1,4 @@
-/* A missing recursive clause: one that goes on down a list, or along a relation. */
+/* A missing recursive clause: one that goes on down a list, into a tree, or along a relation. */
 #include "propose/clauses/families.h"
 #include "propose/clauses/placing.h"
 
@@ -134,6 +134,32 @@ static void add_closure(const Site *site, const Nodes *arguments) {
         propose_rule(site, site->clause->head->text, &(StrList){goals, 2, 2}, PRIOR_OF_A_CLOSURE);
 }
 
+/* `p(t(Part, _), B) :- p(Part, B)`, for one part of a constructor. */
+static void descend(const Site *site, size_t position, const Node *constructor, size_t part, double prior) {
+    Buf pattern = {.arena = site->arena};
+    buf_add(&pattern, term_functor(constructor)->text);
+    for (size_t i = 0; i < term_arity(constructor); i++)
+        buf_format(&pattern, "%s%s", i ? ", " : "(", i == part ? "Part" : "_");
+    buf_add_char(&pattern, ')');
+    Part descent = {SORT_SYMBOL, buf_str(&pattern).data, "Part", NULL, NULL, 1};
+    Scheme scheme = {.site = site, .arguments = term_arguments(site->arena, site->clause->head)};
+    for (size_t i = 0; i < scheme.arguments.count; i++)
+        scheme.chosen[i] = i == position ? &descent : &parts[0];
+    propose_scheme(&scheme, NULL, 0, prior);
+}
+
+static void add_descents(const Site *site, size_t position, const Node *argument, double prior) {
+    Sort *sort = sort_at(site->clause, argument);
+    for (size_t i = 0; i < sort->values.count; i++) {
+        const Node *value = sort->values.items[i];
+        const Clause *owner = program_clause_at(site->program, value);
+        Nodes members = value->kind == NODE_CALL ? term_arguments(site->arena, value) : (Nodes){0};
+        for (size_t j = 0; j < members.count; j++)
+            descend(site, position, value, j,
+                    prior * sort_fit(sort, sort_at(owner, members.items[j])) / (double)members.count);
+    }
+}
+
 void add_recursions(const Site *site) {
     const Predicate *predicate = site->clause->predicate;
     if (!site_is_head(site) || !predicate || predicate->is_grammar || predicate->arity > MOST_ARITY)
@@ -143,7 +169,12 @@ void add_recursions(const Site *site) {
     bool has_recursion = false;
     for (size_t i = 0; i < predicate->clauses.count; i++)
         has_recursion = has_recursion || clause_is_recursive(site->program, predicate->clauses.items[i]);
-    for (scheme.list = 0; scheme.list < scheme.arguments.count; scheme.list++)
-        if (scheme.arguments.items[scheme.list]->kind == NODE_LIST)
-            choose(&scheme, 0, has_recursion ? PRIOR_WITH_A_RECURSION : PRIOR_WITH_NO_RECURSION);
+    double prior = has_recursion ? PRIOR_WITH_A_RECURSION : PRIOR_WITH_NO_RECURSION;
+    for (scheme.list = 0; scheme.list < scheme.arguments.count; scheme.list++) {
+        const Node *argument = scheme.arguments.items[scheme.list];
+        if (argument->kind == NODE_LIST)
+            choose(&scheme, 0, prior);
+        else if (argument->kind == NODE_CALL)
+            add_descents(site, scheme.list, argument, prior);
+    }
 }

@@ -10,8 +10,8 @@
 #include <stdio.h>
 
 /* A variable that occurs once is the commonest trace of a mistake, and a right program has none. */
-static const double GAIN_OF_A_SINGLETON_LESS = 5;
-static const double MOST_GAIN = 25;
+static const double GAIN_OF_A_SINGLETON_LESS = 8;
+static const double MOST_GAIN = 32;
 static const double LOSS_OF_A_SINGLETON_MORE = 0.12;
 static const double LOSS_OF_A_SINGLETON_IN_A_COPY = 0.6;
 static const double HIGHEST_PRIOR = 0.9;
