@@ -29,7 +29,7 @@ detail(failed(assertion(_:Goal), _), 'the assertion ~w does not hold', [Goal]).
 detail(error(error(Formal, _)), 'it throws ~w', [Formal]).
 detail(error(Ball), 'it throws ~w', [Ball]).
 detail(halted(Status), 'it calls halt(~w)', [Status]).
-detail(overflow, 'it overflows the stack', []).
+detail(overflow, 'its stack keeps growing', []).
 
 all_shown([], []).
 all_shown([Term|Terms], [Text|Texts]) :-

@@ -8,10 +8,12 @@
 :- use_module(swapping).
 :- use_module(units).
 
-% Most tests that take long never end, so they are cut short. If nothing else fails, one is then given all its time.
+% Most tests that take long never end, so they are cut short. If nothing else fails, and no stack
+% fills up, one is then given more time.
 first_hang_ms(1000).
 later_hang_ms(100).
-hasty_stack_bytes(128_000_000).
+hasty_stack_bytes(64_000_000).
+patient_share(0.3).
 endless_steps(1_000_000_000_000).
 traced_steps_if_endless(20_000).
 tracing_factor(20).
@@ -38,8 +40,10 @@ first_runs(Settings, Runs) :-
     with_stack_limit(Bytes, runs(hang(First, Later), Hasty)),
     (   has_status(Hasty, hung),
         \+ has_status(Hasty, failed),
-        \+ has_status(Hasty, crashed)
-    ->  Patient is Settings.hang_ms / 2,
+        \+ has_status(Hasty, crashed),
+        \+ memberchk(run(_, overflow, _, _), Hasty)
+    ->  patient_share(Share),
+        Patient is Settings.hang_ms * Share,
         runs(hang(Patient, Later), Runs)
     ;   Runs = Hasty
     ).
