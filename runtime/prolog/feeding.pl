@@ -61,7 +61,7 @@ fresh_input(Bytes) :-
     files(Input, _),
     read_string(user_input, _, _),
     setup_call_cleanup(open(Input, write, Out, [type(binary)]), write(Out, Bytes), close(Out)),
-    setup_call_cleanup(open(Input, read, In), dup(In, 0), close(In)),
+    setup_call_cleanup(open(Input, read, In, [type(binary)]), dup(In, 0), close(In)),
     preamble(_, Prompt),
     prompt(_, Prompt),
     prompt1(Prompt).
@@ -147,8 +147,6 @@ user:message_hook(Message, _, _) :-
     ),
     (   Ball == inference_limit_exceeded
     ->  stop(endless)
-    ;   subsumes_term(error(resource_error(_), _), Ball)
-    ->  stop(overflow)
     ;   pass_on(Ball),
         fail
     ).

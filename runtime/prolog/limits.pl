@@ -48,11 +48,15 @@ counted(Goal, Steps, Ending) :-
     ).
 
 caught(Ball, Ending) :-
-    (   subsumes_term(error(resource_error(_), _), Ball)
+    (   is_overflow(Ball)
     ->  Ending = overflow
-    ;   note_ball(Ball),
-        Ending = error(Ball)
+    ;   Ball == time_limit_exceeded
+    ->  Ending = endless
+    ;   Ending = error(Ball)
     ).
+
+is_overflow(Ball) :-
+    subsumes_term(error(resource_error(_), _), Ball).
 
 is_limited :-
     get_flag('$darn_run', Serial),
@@ -68,11 +72,16 @@ stop(Ending) :-
     throw('$darn_stop').
 
 %!  pass_on(+Ball) is det.
-%   Throws it again if it is ours.
+%   Throws it again if it is ours. A full stack is ours too: a handler near its top would only fill it again.
 pass_on(Ball) :-
     (   ( Ball == '$darn_stop' ; Ball == inference_limit_exceeded )
     ->  throw(Ball)
-    ;   note_ball(Ball)
+    ;   is_limited,
+        is_overflow(Ball)
+    ->  stop(overflow)
+    ;   Ball == time_limit_exceeded
+    ->  note_own_limit
+    ;   true
     ).
 
 %!  met_own_limit is semidet.
@@ -83,16 +92,13 @@ met_own_limit :-
 own_limit(Goal, Steps, Result) :-
     call_with_inference_limit(Goal, Steps, Own),
     (   Own == inference_limit_exceeded
-    ->  nb_setval('$darn_own_limit', true)
+    ->  note_own_limit
     ;   true
     ),
     Result = Own.
 
-note_ball(Ball) :-
-    (   ( Ball == time_limit_exceeded ; subsumes_term(error(resource_error(_), _), Ball) )
-    ->  nb_setval('$darn_own_limit', true)
-    ;   true
-    ).
+note_own_limit :-
+    nb_setval('$darn_own_limit', true).
 
 % A handler that catches everything would swallow the limits.
 watched_goal(catch(Goal, Ball, Handler), catch(Goal, Ball, (darn_limits:pass_on(Ball), Handler))) :-

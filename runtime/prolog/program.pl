@@ -44,8 +44,7 @@ file_module(Path, Module) :-
     ;   source_file_property(Path, load_context(Module, _, _))
     ;   source_file_property(Path, included_in(Outer, _)),
         file_module(Outer, Module)
-    ;   source_file(Path),
-        Module = user
+    ;   '$load_context_module'(Path, Module, _)     % none of its clauses could be read
     ),
     !.
 

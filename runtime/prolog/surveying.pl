@@ -8,12 +8,10 @@
 :- use_module(swapping).
 :- use_module(units).
 
-% Most tests that take long never end, so they are cut short. If nothing else fails, and no stack
-% fills up, one is then given more time.
-first_hang_ms(1000).
+% Most tests that take long never end, so they are cut short, and sooner once one has been.
+first_hang_ms(2000).
 later_hang_ms(100).
 hasty_stack_bytes(64_000_000).
-patient_share(0.3).
 endless_steps(1_000_000_000_000).
 traced_steps_if_endless(20_000).
 tracing_factor(20).
@@ -33,25 +31,11 @@ first_runs(Settings, Runs) :-
     Settings.test_ms > 0,
     !,
     runs(hang(Settings.test_ms, Settings.test_ms), Runs).
-first_runs(Settings, Runs) :-
+first_runs(_, Runs) :-
     first_hang_ms(First),
     later_hang_ms(Later),
     hasty_stack_bytes(Bytes),
-    with_stack_limit(Bytes, runs(hang(First, Later), Hasty)),
-    (   has_status(Hasty, hung),
-        \+ has_status(Hasty, failed),
-        \+ has_status(Hasty, crashed),
-        \+ memberchk(run(_, overflow, _, _), Hasty)
-    ->  patient_share(Share),
-        Patient is Settings.hang_ms * Share,
-        runs(hang(Patient, Later), Runs)
-    ;   Runs = Hasty
-    ).
-
-has_status(Runs, Status) :-
-    member(run(_, Outcome, _, _), Runs),
-    outcome_result(Outcome, [Status, _]),
-    !.
+    with_stack_limit(Bytes, runs(hang(First, Later), Runs)).
 
 runs(Hang, Runs) :-
     Open = open(none, skipped),

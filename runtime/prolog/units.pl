@@ -176,7 +176,7 @@ judged(Options, _, Goal, Outcome) :-
 judged(Options, _, Goal, Outcome) :-
     memberchk(throws(Wanted), Options),
     !,
-    catch(ignore(Goal), Ball, pass_on(Ball)),
+    catch(ignore(Goal), Ball, ( nonvar(Wanted), subsumes_term(Wanted, Ball) -> true ; pass_on(Ball) )),
     (   var(Ball)
     ->  Outcome = failed(no_exception, 0)
     ;   subsumes_term(Wanted, Ball)

@@ -32,6 +32,7 @@ static const struct {
     {"cut", change_cuts, IN_PLACE, MUTATE_IN_ALL_WAYS,
      "Prolog backtracks where it should not, or does not where it should"},
     {"control", change_control, IN_PLACE, MUTATE_IN_ALL_WAYS, "the logic is wrong: an and, an or, a not, or a pair of braces"},
+    {"database", change_database_goals, IN_PLACE, MUTATE_IN_ALL_WAYS, "the stored facts are not kept up to date"},
     {"drop-goal", drop_goals, IN_COPIES_TOO, MUTATE_WHOLE_STATEMENTS, "a goal should not be there"},
     {"move-goal", move_goals, IN_PLACE, MUTATE_IN_ALL_WAYS, "the goals are not in the right order"},
     {"add-goal", add_goals, IN_PLACE, MUTATE_IN_ALL_WAYS, "a goal is missing, or does not ask the right thing"},

@@ -13,6 +13,7 @@ void change_lists(const Site *site);
 void change_predicates(const Site *site);
 void change_cuts(const Site *site);
 void change_control(const Site *site);
+void change_database_goals(const Site *site);
 void drop_goals(const Site *site);
 void move_goals(const Site *site);
 void add_goals(const Site *site);
