@@ -110,7 +110,7 @@ herald(Key, Module:Herald) :-
     Key = Module:Name/Arity,
     functor(Head, Name, Arity),
     (   predicate_property(Module:Head, ssu)
-    ->  Herald = (Head, darn_coverage:hit(Key), fail => true)
+    ->  stored_clause((Head, darn_coverage:hit(Key), fail => true), Herald)
     ;   Herald = (Head :- darn_coverage:hit(Key), fail)
     ).
 

@@ -70,6 +70,8 @@ user:term_expansion(Term, _) :-
     prolog_load_context(module, Module),
     module_property(Module, class(user)),
     retractall(last_directive(_, _)),
+    % The end of the init file has made the real input the current one again.
+    forall(( watching(Real, _, _), current_input(Real) ), set_input(user_input)),
     directive(Term, _),
     source_location(Path, Line),
     assertz(last_directive(Path, Line)),

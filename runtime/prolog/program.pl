@@ -2,13 +2,14 @@
 % all. A predicate is known by its key, Module:Name/Arity.
 :- module(darn_program,
           [ index_program/2, source/4, chunk/6, original/3, swappable/2, runs_at_load/1, is_program_goal/1,
-            chunk_clauses/3, reading_module/2
+            chunk_clauses/3, stored_clause/2, reading_module/2
           ]).
 :- set_module(base(system)).
 :- use_module(library(lists), [member/2]).
 :- use_module(reading).
 
 :- dynamic
+    loaded_into/2,      % Path, Module
     source/4,           % File, Module, Bytes, Text
     chunk/6,            % Number, File, StartByte, EndByte, Part (program or tests), What (as in text_items/4)
     original/3,         % Key, Number, Clause
@@ -39,12 +40,20 @@ index_file(Root, File) :-
     text_items(Text, Reading, heed(Reading), Items),
     index_items(Items, Name, 0-0, program).
 
+:- multifile user:term_expansion/2.
+:- dynamic user:term_expansion/2.
+
+% The system's own records leave out a file with no clause that could be read, and take a unit of tests for its module.
+user:term_expansion(end_of_file, _) :-
+    prolog_load_context(source, Path),
+    prolog_load_context(module, Module),
+    assertz(loaded_into(Path, Module)),
+    fail.
+
 file_module(Path, Module) :-
-    (   source_file_property(Path, module(Module))
-    ;   source_file_property(Path, load_context(Module, _, _))
+    (   loaded_into(Path, Module)
     ;   source_file_property(Path, included_in(Outer, _)),
         file_module(Outer, Module)
-    ;   '$load_context_module'(Path, Module, _)     % none of its clauses could be read
     ),
     !.
 
@@ -100,7 +109,18 @@ chunk_clauses(Module, Term, Clauses) :-
     ->  Terms = Expanded
     ;   Terms = [Expanded]
     ),
-    findall(Key-(Module:Clause), ( member(Clause, Terms), clause_key(Module:Clause, Key) ), Clauses).
+    findall(Key-(Module:Stored),
+            ( member(Clause, Terms), clause_key(Module:Clause, Key), stored_clause(Clause, Stored) ),
+            Clauses).
+
+%!  stored_clause(+Clause, -Stored) is det.
+%   The loader takes a guard before `=>`, but assertz/1 does not.
+stored_clause(Clause, Stored) :-
+    (   subsumes_term((_, _ => _), Clause)
+    ->  Clause = (Head, Guard => Body),
+        Stored = ?=>(Head, (Guard, !, Body))
+    ;   Stored = Clause
+    ).
 
 clause_key(Qualified, Module:Name/Arity) :-
     strip_module(Qualified, Context, Clause),

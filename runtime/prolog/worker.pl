@@ -149,7 +149,8 @@ survey(cases, Diagnostics, _, Reply) :-
 survey(_, Diagnostics, _, _{diagnostics: Diagnostics, tests: [_{status: crashed}]}) :-
     Diagnostics \== [].
 survey(tests(_), _, Settings, Reply) :-
-    once(test(_, _, _, _, _)),
+    test(_, _, _, _, _),
+    !,
     survey_tests(Settings, Reply).
 survey(missing(File), _, _, _{trouble: Trouble, remedy: "run darn in the folder where that command works"}) :-
     format(string(Trouble), 'no test was run: swipl cannot find ~w', [File]).
