@@ -43,6 +43,14 @@ end_of_loading :-
              set_input(Real)
            )).
 
+% The end of the init file makes the real input the current one again.
+watch_current_input :-
+    current_input(Current),
+    (   watching(Current, _, _)
+    ->  set_input(user_input)
+    ;   true
+    ).
+
 place(Place) :-
     (   last_directive(Path, Line)
     ->  file_base_name(Path, Name),
@@ -70,8 +78,7 @@ user:term_expansion(Term, _) :-
     prolog_load_context(module, Module),
     module_property(Module, class(user)),
     retractall(last_directive(_, _)),
-    % The end of the init file has made the real input the current one again.
-    forall(( watching(Real, _, _), current_input(Real) ), set_input(user_input)),
+    watch_current_input,
     directive(Term, _),
     source_location(Path, Line),
     assertz(last_directive(Path, Line)),
