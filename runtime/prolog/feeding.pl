@@ -130,9 +130,15 @@ must_succeed(Goal) :-
 
 toplevel(Goal) :-
     (   memberchk(Goal, [default, prolog])
-    ->  '$query_loop'
+    ->  query_loop
     ;   must_succeed(user:Goal)
     ).
+
+% swipl enters it again after an exception.
+query_loop :-
+    repeat,
+    catch('$query_loop', Ball, ( pass_on(Ball), fail )),
+    !.
 
 :- multifile user:message_hook/3.
 :- dynamic user:message_hook/3.

@@ -1,5 +1,6 @@
 % Watches the user's files load, for what would spoil the tests: syntax errors, and directives that read or never end.
-:- module(darn_loading, [watch_loading/2, end_of_loading/0, has_read_input/1, load_diagnostics/2, load_notes/2]).
+:- module(darn_loading,
+          [watch_loading/2, end_of_loading/0, has_read_input/1, load_diagnostics/2, error_elsewhere/2, load_notes/2]).
 :- set_module(base(system)).
 :- use_module(library(prolog_stream), [open_prolog_stream/4]).
 :- use_module(program).
@@ -123,15 +124,20 @@ in_program(Root, Path, Line, File) :-
     atomic_list_concat([Root, /, File], Path),
     \+ chunk(_, File, _, _, tests, error(Line)).
 
+%!  error_elsewhere(+Root, -Text) is nondet.
+%   A syntax error among the tests, or in an excluded file.
+error_elsewhere(Root, Text) :-
+    syntax_error(Path, Line, _, Message),
+    \+ in_program(Root, Path, Line, _),
+    file_base_name(Path, Name),
+    format(string(Text), '~w:~d has a syntax error (~w), but darn may not patch that part', [Name, Line, Message]).
+
 load_notes(Root, Notes) :-
     findall(Note, note(Root, Note), All),
     sort(All, Notes).
 
 note(Root, Note) :-
-    syntax_error(Path, Line, _, Message),
-    \+ in_program(Root, Path, Line, _),
-    file_base_name(Path, Name),
-    format(string(Note), '~w:~d has a syntax error (~w), but darn may not patch that part', [Name, Line, Message]).
+    error_elsewhere(Root, Note).
 note(_, Note) :-
     has_read_input(Place),
     format(string(Note), '~w reads standard input, which darn leaves empty', [Place]).

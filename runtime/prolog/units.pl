@@ -198,11 +198,21 @@ determinism(HasEnded, Options, Determinism) :-
 
 compared(Options, Module, Determinism, Outcome) :-
     (   member(true(Stated), Options),
-        ( is_list(Stated) -> member(Comparison, Stated) ; Comparison = Stated ),
+        stated_comparison(Stated, Comparison),
         \+ Module:Comparison
     ->  comparison_closeness(Comparison, Closeness),
         Outcome = failed(untrue(Comparison), Closeness)
     ;   Outcome = passed(Determinism)
+    ).
+
+% A later plunit keeps a list of them, each with the name of its variable.
+stated_comparison(Stated, Comparison) :-
+    (   is_list(Stated)
+    ->  member(Each, Stated),
+        stated_comparison(Each, Comparison)
+    ;   subsumes_term(cmp(_, _), Stated)
+    ->  Stated = cmp(_, Comparison)
+    ;   Comparison = Stated
     ).
 
 arranged(all, List, List).

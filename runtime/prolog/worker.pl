@@ -148,6 +148,8 @@ survey(cases, Diagnostics, _, Reply) :-
     ).
 survey(_, Diagnostics, _, _{diagnostics: Diagnostics, tests: [_{status: crashed}]}) :-
     Diagnostics \== [].
+survey(tests(_), _, Settings, _{trouble: Trouble, remedy: "mend it first: a test that cannot be read is not run"}) :-
+    error_elsewhere(Settings.root, Trouble).
 survey(tests(_), _, Settings, Reply) :-
     test(_, _, _, _, _),
     !,

@@ -130,8 +130,9 @@ static bool check_runner(Suite *suite, Error *err) {
         if (!suite_confirm(suite, &(Patch){0}, false, &control, err))
             return false;
         if (!control.objection) {
-            suite_note(suite,
-                       "the tests fail only if variables that are never set hold another value than they do now");
+            if (suite->runner->strict_environment)
+                suite_note(suite,
+                           "the tests fail only if variables that are never set hold another value than they do now");
             survey->unfit = "";
         }
     }

@@ -257,6 +257,15 @@ def test_cases_with_a_query_as_input(project, start, words):
     assert "needs a whole run" not in report["stderr"]
 
 
+def test_cases_for_the_top_level(project):
+    files = {"work.pl": TOTAL}
+    for name, (items, total) in enumerate([("[]", 0), ("[4]", 4), ("[2,3,4]", 9)]):
+        files[f"cases/{name}.in"] = f"total({items}, S).\n"
+        files[f"cases/{name}.out"] = f"S = {total}.\n"
+    project.write_files(files)
+    project.assert_repaired("--cases=cases", "--compare=blanks", "--", "swipl", "-q", "work.pl")
+
+
 def test_locates_a_goal_and_names_its_predicate(project):
     lay(project, TOTAL, TOTAL_TESTS)
     first = json.loads(project.darn("locate", "--json", *PLUNIT).stdout)["locations"][0]
@@ -283,8 +292,9 @@ def test_perl_is_not_prolog(project):
         (":- halt.\n", TOTAL_TESTS, "halts before it gets to run_tests"),
         (":- repeat, read(quit).\n", TOTAL_TESTS, "work.pl:1 keeps reading standard input"),
         (":- repeat, fail.\n", TOTAL_TESTS, "work.pl:1 does not end"),
+        ("", "test(open) :- total([1], S.\n" + TOTAL_TESTS, "tests.pl:2 has a syntax error"),
     ],
-    ids=["no test", "halt in a test", "halt in a directive", "a directive that reads", "an endless directive"],
+    ids=["no test", "halt in a test", "halt in a directive", "reading", "an endless directive", "an unreadable test"],
 )
 def test_refuses_tests_that_do_not_run(project, program, tests, because):
     lay(project, program + textwrap.dedent(TOTAL), tests)

@@ -209,6 +209,7 @@ static bool vary(void *self, Arena *arena, const StrList *inputs, size_t count, 
 
 const Runner prolog_runner = {
     .name = "prolog",
+    .alters_code = true,
     .most_loaded = MOST_LOADED,
     .begin = begin,
     .open = worker_open,
