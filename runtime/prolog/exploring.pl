@@ -145,7 +145,11 @@ answer(Variant, Index-Goal, limit(Steps, Ms), Hangs, answer(Text, IsMishap, Dist
     share_after_hangs(Share),
     ( Count < Most -> Own = Steps ; Own is Steps // Share ),
     Open = open(none, skipped),
-    with_variant(Variant, ( in_unit(Index, Open), limited(solutions(Index, Goal, Found), limit(Own, Ms), Ending) )),
+    Limit = limit(Own, Ms),
+    (   with_variant(Variant, ( in_unit(Index, Open), limited(solutions(Index, Goal, Found), Limit, Ending) ))
+    ->  true
+    ;   Ending = endless
+    ),
     described(Ending, Found, Text, IsMishap),
     ( Ending == true -> sort(Found, Set), length(Set, Distinct) ; Distinct = 0 ),
     (   Text == "no end"

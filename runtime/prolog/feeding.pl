@@ -137,7 +137,7 @@ toplevel(Goal) :-
 % swipl enters it again after an exception.
 query_loop :-
     repeat,
-    catch('$query_loop', Ball, ( pass_on(Ball), fail )),
+    catch('$query_loop', Ball, ( pass_on(Ball), print_message(error, Ball), fail )),
     !.
 
 :- multifile user:message_hook/3.

@@ -1,11 +1,13 @@
 % Running the user's goals so that they end. A count of inferences stops most loops at once, and alike on every run. A
 % watchdog stops those that make few inferences, and kills the process if even that is ignored.
 :- module(darn_limits,
-          [start_limits/0, limited/3, is_limited/0, met_own_limit/0, stop/1, pass_on/1, with_stack_limit/2]).
+          [ start_limits/0, limited/3, is_limited/0, met_own_limit/0, stop/1, pass_on/1, unless_stopped_late/1,
+            with_stack_limit/2
+          ]).
 :- set_module(base(system)).
 :- use_module(library(unix), [kill/2]).
 
-:- meta_predicate limited(0, +, -), with_stack_limit(+, 0).
+:- meta_predicate limited(0, +, -), unless_stopped_late(0), with_stack_limit(+, 0).
 :- public own_limit/3.
 
 tick_seconds(0.01).
@@ -74,7 +76,7 @@ stop(Ending) :-
 %!  pass_on(+Ball) is det.
 %   Throws it again if it is ours. A full stack is ours too: a handler near its top would only fill it again.
 pass_on(Ball) :-
-    (   ( Ball == '$darn_stop' ; Ball == inference_limit_exceeded )
+    (   is_ours(Ball)
     ->  throw(Ball)
     ;   is_limited,
         is_overflow(Ball)
@@ -83,6 +85,15 @@ pass_on(Ball) :-
     ->  note_own_limit
     ;   true
     ).
+
+is_ours(Ball) :-
+    ( Ball == '$darn_stop' ; Ball == inference_limit_exceeded ),
+    !.
+
+%!  unless_stopped_late(:Goal) is semidet.
+%   A limit that is met inside a callback from C can come out only after its run, as from the next write to a stream.
+unless_stopped_late(Goal) :-
+    catch(Goal, Ball, ( \+ is_ours(Ball), throw(Ball) )).
 
 %!  met_own_limit is semidet.
 %   The last run looped until the user's own code stopped it, so its steps say nothing of what it takes to pass.

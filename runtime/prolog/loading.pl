@@ -2,28 +2,21 @@
 :- module(darn_loading,
           [watch_loading/2, end_of_loading/0, has_read_input/1, load_diagnostics/2, error_elsewhere/2, load_notes/2]).
 :- set_module(base(system)).
-:- use_module(library(prolog_stream), [open_prolog_stream/4]).
 :- use_module(program).
 :- use_module(reading).
 
 :- meta_predicate watch_loading(+, 1).
 :- dynamic
-    watching/3,         % the real input, the timer, what to call with a reason if loading is stuck
+    watching/2,         % the timer, what to call with a reason if loading is stuck
     last_directive/2,   % Path, Line: if it is the last term that was loaded
     has_read_input/1,   % where
     syntax_error/4.     % Path, Line, Column, Message
-:- public stream_read/2, stream_close/1.
 
-most_reads(50).
-
+% The input is empty. So a first read leaves it at its end, and a second is an error.
 watch_loading(Seconds, GiveUp) :-
-    stream_property(Real, alias(user_input)),
-    open_prolog_stream(darn_loading, read, Watched, []),
-    set_stream(Watched, eof_action(reset)),
-    set_stream(Watched, alias(user_input)),
-    set_input(Watched),
+    set_stream(user_input, eof_action(error)),
     thread_create(time_loading(Seconds), Timer, [detached(true)]),
-    assertz(watching(Real, Timer, GiveUp)).
+    assertz(watching(Timer, GiveUp)).
 
 % A file that is loading heeds no signal, so it is this thread that gives up.
 time_loading(Seconds) :-
@@ -35,20 +28,19 @@ time_loading(Seconds) :-
     ).
 
 give_up(Reason) :-
-    forall(watching(_, _, GiveUp), call(GiveUp, Reason)).
+    forall(watching(_, GiveUp), call(GiveUp, Reason)).
 
 end_of_loading :-
-    forall(retract(watching(Real, Timer, _)),
-           ( catch(thread_send_message(Timer, loaded), error(existence_error(_, _), _), true),
-             set_stream(Real, alias(user_input)),
-             set_input(Real)
-           )).
+    note_reading,
+    set_stream(user_input, eof_action(reset)),
+    forall(retract(watching(Timer, _)),
+           catch(thread_send_message(Timer, loaded), error(existence_error(_, _), _), true)).
 
-% The end of the init file makes the real input the current one again.
-watch_current_input :-
-    current_input(Current),
-    (   watching(Current, _, _)
-    ->  set_input(user_input)
+note_reading :-
+    (   \+ has_read_input(_),
+        \+ stream_property(user_input, end_of_stream(not))
+    ->  place(Place),
+        assertz(has_read_input(Place))
     ;   true
     ).
 
@@ -59,39 +51,35 @@ place(Place) :-
     ;   Place = "a goal that runs before the tests"
     ).
 
-stream_read(_, "") :-
-    place(Place),
-    assertz(has_read_input(Place)),
-    predicate_property(has_read_input(_), number_of_clauses(Reads)),
-    most_reads(Most),
-    (   Reads > Most
-    ->  give_up(reads(Place))
-    ;   true
-    ).
-
-stream_close(_).
-
 :- multifile user:message_hook/3, user:term_expansion/2.
 :- dynamic user:message_hook/3, user:term_expansion/2.
 
 user:term_expansion(Term, _) :-
-    watching(_, _, _),
+    watching(_, _),
     prolog_load_context(module, Module),
     module_property(Module, class(user)),
+    note_reading,
     retractall(last_directive(_, _)),
-    watch_current_input,
     directive(Term, _),
     source_location(Path, Line),
     assertz(last_directive(Path, Line)),
     fail.
 
+user:message_hook(Message, _, _) :-
+    watching(_, _),
+    raised(Message, permission_error(input, past_end_of_stream, _)),
+    place(Place),
+    give_up(reads(Place)),
+    fail.
 user:message_hook(Message, error, _) :-
-    missing_file(Message, File),
+    watching(_, _),
+    raised(Message, existence_error(Kind, File)),
+    memberchk(Kind, [file, source_sink]),
     \+ source_location(_, _),
     give_up(missing(File)),
     fail.
 user:message_hook(error(syntax_error(What), Context), error, _) :-
-    watching(_, _, _),
+    watching(_, _),
     source_location(Path, _),
     ( Context = file(_, Line, Column, _) ; Context = stream(_, Line, Column, _) ),
     format(string(Words), '~w', [What]),
@@ -100,12 +88,10 @@ user:message_hook(error(syntax_error(What), Context), error, _) :-
     assertz(syntax_error(Path, Line, Column, Message)),
     fail.
 
-missing_file(initialization_exception(Error), File) :-
-    missing_file(Error, File).
-missing_file(init_goal(goal_raised(Error), _, _), File) :-
-    missing_file(Error, File).
-missing_file(error(existence_error(Kind, File), _), File) :-
-    memberchk(Kind, [file, source_sink]).
+raised(error(Formal, _), Formal).
+raised(initialization_exception(error(Formal, _)), Formal).
+raised(initialization_error(_, error(Formal, _), _), Formal).
+raised(init_goal(goal_raised(error(Formal, _)), _, _), Formal).
 
 %!  load_diagnostics(+Root, -Diagnostics:list) is det.
 %   The syntax errors in what may be patched.

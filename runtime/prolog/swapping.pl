@@ -2,6 +2,7 @@
 :- module(darn_swapping, [keep_variants/1, variant/2, with_variant/2, with_definitions/2]).
 :- set_module(base(system)).
 :- use_module(library(lists), [member/2, nth1/3]).
+:- use_module(limits).
 :- use_module(program).
 :- use_module(state).
 
@@ -38,7 +39,7 @@ patched_clauses(Key, Gone, Added, Clauses) :-
 with_definitions(Definitions, Goal) :-
     forall(( swapped(Key), \+ memberchk(Key-_, Definitions) ), put_back(Key)),
     catch(forall(member(Key-Clauses, Definitions), swap(Key, Clauses)), error(_, _), fail),
-    in_isolation(Goal).
+    in_isolation(unless_stopped_late(Goal)).
 
 put_back(Key) :-
     findall(Clause, original(Key, _, Clause), Clauses),

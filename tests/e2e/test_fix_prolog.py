@@ -280,7 +280,7 @@ def test_shows_a_query_on_which_rivals_differ(project):
 
 
 def test_perl_is_not_prolog(project):
-    project.write_files({"work.pl": 'use strict;\nmy $sum = 1 - 1;\nexit($sum == 2 ? 0 : 1);\n'})
+    project.write_files({"work.pl": "use strict;\nmy $sum = 1 - 1;\nexit($sum == 2 ? 0 : 1);\n"})
     project.assert_refused("--", "perl", "work.pl", because="no source that darn may patch")
 
 
@@ -299,6 +299,11 @@ def test_perl_is_not_prolog(project):
 def test_refuses_tests_that_do_not_run(project, program, tests, because):
     lay(project, program + textwrap.dedent(TOTAL), tests)
     project.assert_refused("--timeout=2s", *PLUNIT, because=because)
+
+
+def test_a_directive_that_reads_once_gets_a_note(project):
+    lay(project, ":- read(_).\n" + textwrap.dedent(TOTAL), TOTAL_TESTS)
+    assert "work.pl:1 reads standard input" in project.assert_repaired(*PLUNIT)["stderr"]
 
 
 def test_refuses_a_command_that_does_not_load_its_tests(project):
