@@ -6,7 +6,13 @@
 #include "repair/minimise.h"
 #include "repair/standing.h"
 
-enum { MOST_FINALISTS = 12, CROWD_OF_PATCHES = 30, LEAST_GRACE_MS = 1500, GLANCE_TRIALS = 2500, LEAST_BATCH_DIVISOR = 4 };
+enum {
+    MOST_FINALISTS = 12,
+    CROWD_OF_PATCHES = 30,
+    LEAST_GRACE_MS = 1500,
+    GLANCE_TRIALS = 2500,
+    LEAST_BATCH_DIVISOR = 4
+};
 /* A patch that is this much less likely than the leader, or than chance, is not worth waiting for. */
 static const double DISTANT_RIVAL = 0.06;
 static const double BATCH_SPREAD = 0.25;

@@ -130,7 +130,9 @@ def test_static_state_does_not_leak_between_patches(project):
 
 def test_a_deeply_nested_expression(project):
     polynomial = "(" * 60 + "x" + " * x + 0)" * 60
-    members = f"static int twice(int x) {{\n    return x «+→*» 2;\n}}\n\nstatic long far(long x) {{ return {polynomial}; }}"
+    members = (
+        f"static int twice(int x) {{\n    return x «+→*» 2;\n}}\n\nstatic long far(long x) {{ return {polynomial}; }}"
+    )
     project.write_files(shop(members, "assertEquals(6, Shop.twice(3))", "assertEquals(0, Shop.twice(0))"))
     assert_warm(project.assert_repaired(*junit4()))
 
