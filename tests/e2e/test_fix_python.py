@@ -129,7 +129,7 @@ def test_stdout_is_a_diff_and_nothing_changes_until_it_is_applied(project):
 
 
 def test_rivals_are_told_apart_by_an_input(project):
-    write(project, "def pick(a, b, c):\n    return a + a\n", ["pick(1, 2, 2) == 3"])
+    write(project, "def pick(a, b, c, d):\n    return a + a\n", ["pick(1, 2, 2, 2) == 3"])
     unsure = project.fix(*PYTEST)
     assert (unsure["exit"], unsure["repair"], unsure["partial"]["confidence"]) == (1, None, "any")
     assert "--confidence=any" in unsure["stderr"]

@@ -206,10 +206,11 @@ static void adapt_from(Adapter *adapter, size_t hole, double weight) {
                         ? terms_simple(spot, type_of(spot, lacking), adapter->least / weight)
                         : terms_filling(spot, &(Pattern){.to = "$1", .holes = "A"}, NULL, adapter->least / weight);
     for (size_t i = 0; i < choices.count; i++) {
-        if (!choices.items[i].is_assignable || (choices.items[i].is_final && is_target(lacking)))
+        const Term *choice = &choices.items[i];
+        if (spot->facts && (!choice->is_assignable || (choice->is_final && is_target(lacking))))
             continue;
-        adapter->stand_ins[hole] = choices.items[i].text;
-        adapt_from(adapter, hole + 1, weight * choices.items[i].weight);
+        adapter->stand_ins[hole] = choice->text;
+        adapt_from(adapter, hole + 1, weight * choice->weight);
     }
 }
 

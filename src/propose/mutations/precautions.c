@@ -27,13 +27,21 @@ static const Node *crashed_unit(const Spot *spot) {
     return unit && unit >= spot->unit && function_around(unit) == spot->function ? unit : NULL;
 }
 
+static bool is_never_null(const Spot *spot, const Node *within, Term term) {
+    const Node *node = within;
+    while (node < node_end(within) && !str_equal(node->text, term.text))
+        node++;
+    return node < node_end(within) && (is_literal(node) || is_constant_name(spot, node));
+}
+
 static void add_matches(const Spot *spot, const Risk *risk, const Nodes *nodes, Precautions *out) {
     for (size_t i = 1; i < nodes->count; i++) {
         const Node *node = nodes->items[i];
         Term holes[MOST_HOLES] = {0};
         double weight = risk->weight * match_pattern(spot, node, risk->code, risk->holes, holes);
-        bool is_new_object = holes[0].text.data && str_starts(holes[0].text, "new ");
-        if (weight == 0 || is_new_object || scope_lacks(spot, node).count)
+        if (weight == 0 || term_is_new_object(holes[0]) || scope_lacks(spot, node).count)
+            continue;
+        if (strstr(risk->danger, "null") && is_never_null(spot, node, holes[0]))
             continue;
         Precaution found = {node, write_pattern(spot, risk->danger, holes), write_pattern(spot, risk->safety, holes)};
         found.danger.weight = weight * (holes[0].is_assignable ? 1 : UNLISTED);

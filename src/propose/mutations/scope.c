@@ -281,8 +281,10 @@ static void add_expressions(Collector *collector) {
         Term term = term_of(spot, node);
         if (term.type.is_class || (spot->facts && !term.type.facts))
             continue;
-        if (spot->facts && node->kind == NODE_CALL)
+        if (spot->facts && node->kind == NODE_CALL && !term_is_new_object(term))
             term.is_assignable = term.is_final = true;
+        if (is_constant_name(spot, node))
+            term.is_assignable = false;
         term.weight = is_literal(node) ? WEIGHT_LITERAL : WEIGHT_EXPRESSION * gain_by_use(spot, node->text, false);
         add_term(collector, term);
     }

@@ -55,6 +55,19 @@ static int grip_of(const Spot *spot, const Node *node) {
     }
 }
 
+bool is_constant_name(const Spot *spot, const Node *node) {
+    if (!spot->facts)
+        return false;
+    if (node->kind == NODE_MEMBER)
+        return type_of(spot, node_first(node)).is_class;
+    const Term *variable = node->kind == NODE_NAME ? map_find(&spot->variables, node->text) : NULL;
+    return variable && !variable->is_assignable;
+}
+
+bool term_is_new_object(Term term) {
+    return term.text.data && str_starts(term.text, "new ");
+}
+
 Term term_of(const Spot *spot, const Node *node) {
     bool is_place = node->kind == NODE_NAME || node->kind == NODE_MEMBER || sole_index(node) ||
                     (node->kind == NODE_POINTER && has_operator(node, "*"));

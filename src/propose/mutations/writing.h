@@ -10,6 +10,10 @@ const Sign *sign_named(const Spot *spot, Str text);
 /* The first operator of a node, or NULL. */
 const Sign *sign_of(const Spot *spot, const Node *node);
 
+/* By the compiler's word: the object itself, a constant, or a member of a class. None is worth a test for null. */
+bool is_constant_name(const Spot *spot, const Node *node);
+bool term_is_new_object(Term term);
+
 Term term_of(const Spot *spot, const Node *node);
 Term term_atom(Str text);
 /* The loosest grip that can take a node's place without parentheses. */
