@@ -24,6 +24,7 @@
 :- initialization(start).
 
 channel_descriptor(100).
+most_attempts(3).
 % For variants, which have a count of steps to stop them too.
 stack_bytes(256_000_000).
 
@@ -94,11 +95,14 @@ get_ready(Occasion, Settings) :-
     remember_state,
     start_limits.
 
+% A limit that comes out late may do so anywhere in an answer, and only once. So the answer is made again.
 answer_all(In, Out, Occasion, Settings) :-
+    most_attempts(Attempts),
     repeat,
     (   receive(In, Request)
     ->  atom_string(Type, Request.type),
-        (   answer(Type, Request, Occasion, Settings, Reply)
+        (   between(1, Attempts, _),
+            unless_stopped_late(answer(Type, Request, Occasion, Settings, Reply))
         ->  send(Out, Type, Reply)
         ;   throw(unanswered(Type))
         ),

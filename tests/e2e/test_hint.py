@@ -41,6 +41,15 @@ LANGUAGES = {
         junit4(),
         "Shop.java:5 in Shop.thrice: return n + 3;",
     ),
+    "prolog": (
+        {
+            "work.pl": "thrice(N, M) :-\n    M is N «+→*» 3.\n",
+            "tests.pl": ":- begin_tests(work).\ntest(two, M == 6) :- thrice(2, M).\n"
+            "test(five, M == 15) :- thrice(5, M).\n:- end_tests(work).\n",
+        },
+        ["--", "swipl", "-g", "run_tests", "-t", "halt", "work.pl", "tests.pl"],
+        "work.pl:2 in thrice/2: M is N + 3.",
+    ),
 }
 
 
@@ -49,7 +58,8 @@ def test_why_gives_the_place_and_the_kind_of_mistake(project, language):
     files, command, place = LANGUAGES[language]
     project.write_files(files)
     done = project.darn("fix", "--hint=why", *command)
-    assert (done.returncode, done.stdout) == (0, f"{place}\n  mistake    {OPERATOR}\n"), done.stderr
+    mistake = "an operator or a comparison is not the right one" if language == "prolog" else OPERATOR
+    assert (done.returncode, done.stdout) == (0, f"{place}\n  mistake    {mistake}\n"), done.stderr
 
 
 def test_where_gives_nothing_else_away(project):
