@@ -79,8 +79,9 @@ static const SourceFile *file_of_owner(Ranking *ranking, const Node *name) {
     const Strings *sources = &ranking->task->evidence->sources;
     const Node *owner =
         name->role == ROLE_NAME && name->parent->role != ROLE_CALLEE ? node_child(name->parent, ROLE_VALUE) : NULL;
-    for (size_t i = 0; node_is(owner, NODE_NAME) && isupper((unsigned char)owner->text.data[0]) && i < sources->count;
-         i++) {
+    if (!owner || owner->kind != NODE_NAME || !isupper((unsigned char)owner->text.data[0]))
+        return NULL;
+    for (size_t i = 0; i < sources->count; i++) {
         Str file = str_from(path_base(sources->items[i]));
         if (str_equal(str_cut(&file, '.'), owner->text))
             return shelf_get(ranking->task->shelf, sources->items[i]);

@@ -61,8 +61,9 @@ static void drop_one(const Site *site, const Nodes *arguments) {
 static void add_one(const Site *site, const Nodes *arguments) {
     static const char *const usual[] = {"_", "[]", "0", "1"};
     Fillers fillers = variables_for(site, (Wanted){.before = SIZE_MAX});
-    for (size_t i = 0; i < COUNT(usual); i++)
-        LIST_PUSH(site->arena, &fillers, (Filler){.text = str_from(usual[i]), .weight = 1.0 / COUNT(usual)});
+    size_t count = COUNT(usual);
+    for (size_t i = 0; i < count; i++)
+        LIST_PUSH(site->arena, &fillers, (Filler){.text = str_from(usual[i]), .weight = 1 / (double)count});
     for (size_t i = 0; i <= arguments->count; i++) {
         const Node *neighbour = arguments->items[MIN(i, arguments->count - 1)];
         for (const Filler *own = fillers.items; own < fillers.items + fillers.count; own++) {

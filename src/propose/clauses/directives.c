@@ -66,7 +66,7 @@ static void export_callee(const Site *site, const Predicate *callee) {
     const Node *exports = module ? last_child(node_first(module)) : NULL;
     Str indicator =
         site_format(site, "%.*s%s%zu", STR_ARGS(callee->name), callee->is_grammar ? "//" : "/", callee->arity);
-    if (!node_is(exports, NODE_LIST) || exports->size == 1 || str_contains(exports->text, indicator))
+    if (!exports || exports->kind != NODE_LIST || exports->size == 1 || str_contains(exports->text, indicator))
         return;
     const Node *place = last_child(exports);
     Edit edit = {{place->span.end, place->span.end}, site_format(site, ", %.*s", STR_ARGS(indicator))};

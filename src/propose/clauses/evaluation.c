@@ -97,9 +97,10 @@ static void link_number(const Site *site, const Link *link) {
 static void link_list(const Site *site, const Link *link) {
     static const char *const tidiers[] = {"sort", "reverse", "msort", "list_to_set"};
     double prior = PRIOR_OF_TIDYING_A_LIST * sort_fits_kind(sort_at(site->clause, link->argument), SORT_LIST);
+    size_t count = COUNT(tidiers);
     if (program_callee(site->program, site->unit) == site->clause->predicate)
-        prior /= (double)COUNT(tidiers) * 2;
-    for (size_t i = 0; i < COUNT(tidiers); i++) {
+        prior /= (double)count * 2;
+    for (size_t i = 0; i < count; i++) {
         for (int is_after = 0; is_after <= 1; is_after++) {
             Str from = is_after ? link->name : link->argument->text;
             Str to = is_after ? link->argument->text : link->name;
