@@ -20,15 +20,17 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3)
 pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
 find_package(Threads REQUIRED)
+pkg_check_modules(CURL REQUIRED libcurl) # only its headers: it is loaded when a model is asked
 include(cmake/TreeSitter.cmake)
+include(cmake/Prompts.cmake)
 
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER engine_sources EXCLUDE REGEX "/src/cli/main\\.c$")
-add_library(engine STATIC ${engine_sources})
-target_include_directories(engine PUBLIC src PRIVATE runtime)
+add_library(engine STATIC ${engine_sources} "${prompts_source}")
+target_include_directories(engine PUBLIC src PRIVATE runtime ${CURL_INCLUDE_DIRS})
 target_compile_definitions(engine PUBLIC _GNU_SOURCE DARN_VERSION="${PROJECT_VERSION}")
 target_compile_options(engine PUBLIC ${DARN_WARNINGS} -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
-target_link_libraries(engine PUBLIC PkgConfig::JANSSON PkgConfig::SQLITE PkgConfig::EXPAT Threads::Threads m
+target_link_libraries(engine PUBLIC PkgConfig::JANSSON PkgConfig::SQLITE PkgConfig::EXPAT Threads::Threads m ${CMAKE_DL_LIBS}
                       tree_sitter tree_sitter_python tree_sitter_c tree_sitter_java)
 if(DARN_SANITIZE)
     target_compile_options(engine PUBLIC -fsanitize=address,undefined -fno-sanitize-recover=all)

@@ -14,7 +14,7 @@ LAYERS = [
     ["live", "suite"],
     ["repair"],
     ["locate", "propose"],
-    ["store"],
+    ["store", "model"],
     ["lang"],
     ["harness", "probe"],
     ["parts"],

@@ -1,6 +1,7 @@
 #include "base/proc.h"
 
 #include "base/clock.h"
+#include "base/interrupt.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,11 +15,13 @@
 enum { MAX_OUTPUT_BYTES = 1 << 20, EXIT_POLL_MS = 2 };
 
 /* Zero, or an errno value. */
-static int spawn(const char *const *argv, int input, int output, pid_t *pid) {
+static int spawn(const ProcCommand *command, int input, int output, pid_t *pid) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    if (command->folder)
+        posix_spawn_file_actions_addchdir_np(&actions, command->folder);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     sigset_t all;
@@ -26,7 +29,8 @@ static int spawn(const char *const *argv, int input, int output, pid_t *pid) {
     posix_spawnattr_setsigdefault(&attributes, &all);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
 
-    int failure = posix_spawnp(pid, argv[0], &actions, &attributes, (char *const *)argv, environ);
+    char *const *env = command->env ? (char *const *)command->env : environ;
+    int failure = posix_spawnp(pid, command->argv[0], &actions, &attributes, (char *const *)command->argv, env);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return failure;
@@ -34,8 +38,9 @@ static int spawn(const char *const *argv, int input, int output, pid_t *pid) {
 
 static Str collect_output(Arena *arena, int fd, int64_t deadline) {
     Buf output = {.arena = arena};
-    struct pollfd watched = {.fd = fd, .events = POLLIN};
-    while (clock_left_ms(deadline) && TEMP_FAILURE_RETRY(poll(&watched, 1, clock_left_ms(deadline))) > 0) {
+    struct pollfd watched[] = {{.fd = fd, .events = POLLIN}, {.fd = interrupt_descriptor(), .events = POLLIN}};
+    while (clock_left_ms(deadline) && TEMP_FAILURE_RETRY(poll(watched, 2, clock_left_ms(deadline))) > 0 &&
+           !interrupt_is_pending()) {
         char chunk[4096];
         ssize_t got = TEMP_FAILURE_RETRY(read(fd, chunk, sizeof chunk));
         if (got <= 0)
@@ -52,7 +57,7 @@ static bool ends_by(pid_t pid, int64_t deadline) {
         siginfo_t info = {0};
         if (waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid)
             return true;
-        if (!clock_left_ms(deadline))
+        if (!clock_left_ms(deadline) || interrupt_is_pending())
             return false;
         poll(NULL, 0, EXIT_POLL_MS);
     }
@@ -70,33 +75,38 @@ static void finish(pid_t pid, int64_t deadline, ProcResult *out) {
         out->end = PROC_TIMED_OUT;
 }
 
-static bool run_from(Arena *arena, const char *const *argv, int input, int timeout_ms, ProcResult *out, Error *err) {
+static bool run_from(Arena *arena, const ProcCommand *command, int input, ProcResult *out, Error *err) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return error_errno(err, errno, "cannot make a pipe");
     pid_t pid = 0;
-    int failure = spawn(argv, input, ends[1], &pid);
+    int failure = spawn(command, input, ends[1], &pid);
     close(ends[1]);
     if (!failure) {
-        int64_t deadline = clock_now_ms() + timeout_ms;
+        int64_t deadline = clock_now_ms() + command->timeout_ms;
         out->output = collect_output(arena, ends[0], deadline);
         finish(pid, deadline, out);
     }
     close(ends[0]);
-    return failure ? error_errno(err, failure, "cannot run '%s'", argv[0]) : true;
+    return failure ? error_errno(err, failure, "cannot run '%s'", command->argv[0]) : true;
 }
 
 /* The input is a file in memory, since a pipe would fill and block if the child did not read it. */
-bool proc_feed(Arena *arena, const char *const *argv, Str input, int timeout_ms, ProcResult *out, Error *err) {
+bool proc_execute(Arena *arena, const ProcCommand *command, ProcResult *out, Error *err) {
+    Str input = command->input;
     int fd = memfd_create("input", MFD_CLOEXEC);
     bool ok = fd >= 0 && (input.len == 0 || pwrite(fd, input.data, input.len, 0) == (ssize_t)input.len);
     if (ok)
-        ok = run_from(arena, argv, fd, timeout_ms, out, err);
+        ok = run_from(arena, command, fd, out, err);
     else
-        error_record(err, errno, "cannot prepare the input of '%s'", argv[0]);
+        error_record(err, errno, "cannot prepare the input of '%s'", command->argv[0]);
     if (fd >= 0)
         close(fd);
     return ok;
+}
+
+bool proc_feed(Arena *arena, const char *const *argv, Str input, int timeout_ms, ProcResult *out, Error *err) {
+    return proc_execute(arena, &(ProcCommand){.argv = argv, .input = input, .timeout_ms = timeout_ms}, out, err);
 }
 
 bool proc_run(Arena *arena, const char *const *argv, int timeout_ms, ProcResult *out, Error *err) {

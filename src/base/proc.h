@@ -15,5 +15,15 @@ bool proc_run(Arena *arena, const char *const *argv, int timeout_ms, ProcResult 
 /* The same, with `input` on its stdin, which it need not read. */
 bool proc_feed(Arena *arena, const char *const *argv, Str input, int timeout_ms, ProcResult *out, Error *err);
 
+typedef struct {
+    const char *const *argv;
+    const char *const *env; /* NULL for our own */
+    const char *folder;     /* the same */
+    Str input;
+    int timeout_ms;
+} ProcCommand;
+/* The same again. An interrupt that darn has caught counts as the deadline. */
+bool proc_execute(Arena *arena, const ProcCommand *command, ProcResult *out, Error *err);
+
 /* Gives every signal its default action and unblocks it, for a child that is about to exec. */
 void proc_reset_signals(void);

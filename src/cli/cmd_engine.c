@@ -2,10 +2,12 @@
 #include "base/clock.h"
 #include "cli/attend.h"
 #include "cli/command.h"
+#include "cli/model_flags.h"
 #include "cli/notify.h"
 #include "cli/registry.h"
 #include "probe/channel.h"
 #include "report/page.h"
+#include "report/phrases.h"
 #include "report/summary.h"
 #include "report/text.h"
 
@@ -21,11 +23,25 @@ static Status fail(Error *err, const char *purpose) {
     return STATUS_ERROR;
 }
 
+/* The pause may now take minutes, so it is explained. */
+static void tell_of_model(void *self, const Model *model, const char *purpose, const char *prompt) {
+    const Session *session = self;
+    if (model->settings->is_dry_run) {
+        model_print_prompt(model, purpose, prompt);
+    } else if (model->transcript.exchanges.count == 0) {
+        Buf page = {.arena = session->arena};
+        page_line(&page, "darn: paused at %s, to ask %s for at most %s", session->crash.evidence.exception->type,
+                  model->transcript.model, phrase_time(page.arena, session->settings.budget_ms));
+        page_print(&page, stderr);
+    }
+}
+
 static Status serve_crash(Arena *arena, json_t *message) {
     Session session;
     Error err;
     if (!session_open(arena, CHANNEL_FD, message, &session, &err))
         return fail(&err, "cannot look into a crash");
+    session.model_watch = (ModelWatch){&session, tell_of_model};
     session_search(&session, registry_parts());
     if (session.is_waiting)
         attend(&session);
@@ -45,7 +61,7 @@ static Status serve_exit(Arena *arena, const json_t *message) {
     Settings settings;
     Summary summary;
     Error err;
-    if (!settings_decode(arena, str_from(message_text(arena, message, "settings", "")), &settings, &err) ||
+    if (!settings_decode(arena, message_settings(arena, message), &settings, &err) ||
         !summary_gather(arena, &settings, pid, &summary, &err))
         return fail(&err, "cannot sum up the run");
     Buf page = {.arena = arena};
@@ -60,7 +76,7 @@ static Status serve_recall(Arena *arena, const json_t *message) {
     Store *store = NULL;
     Patch edits = {0};
     Error err; /* with no answer to give, the crash that follows reports what is wrong */
-    if (settings_decode(arena, str_from(message_text(arena, message, "settings", "")), &settings, &err) &&
+    if (settings_decode(arena, message_settings(arena, message), &settings, &err) &&
         store_exists(arena, settings_store_folder(arena, &settings)) &&
         store_open(arena, settings_store_folder(arena, &settings), &store, &err))
         events_edits(store, settings.run, &edits, &err);

@@ -12,31 +12,37 @@
 
 #include <unistd.h>
 
-static Record record_of(Arena *arena, const Mending *mending) {
-    const Proposal *repair = mending->repair;
-    const FilePatch *first = &repair->patch.items[0];
-    long line = 1;
-    for (size_t i = 0; i < first->edits.items[0].span.start; i++)
-        line += first->before.data[i] == '\n';
+static Record record_of_failure(const Mending *mending) {
     return (Record){
         .seen_ms = clock_wall_ms(),
-        .outcome = OUTCOME_REPAIRED,
+        .outcome = OUTCOME_DECLINED,
         .crash = {.type = mending->is_broken ? "Broken code" : "Failing test",
                   .message = mending->diagnostics.count ? mending->diagnostics.items[0].message
                                                         : mending->failing.items[0].name,
-                  .file = first->file,
-                  .line = line,
                   .interpreter = mending->language,
                   .pid = getpid()},
-        .patch = repair->patch,
-        .generator = repair->generator,
-        .summary = repair->summary,
-        .vouched = repair->vouched,
-        .level = repair->level,
-        .verdict = {.outcome = CHECK_PASSED,
-                    .detail = phrase_confirmation(arena, mending),
-                    .compared = repair->verdict.compared},
+        .transcript = mending->transcript,
     };
+}
+
+static Record record_of(Arena *arena, const Mending *mending) {
+    const Proposal *repair = mending->repair;
+    const FilePatch *first = &repair->patch.items[0];
+    Record record = record_of_failure(mending);
+    record.outcome = OUTCOME_REPAIRED;
+    record.crash.file = first->file;
+    record.crash.line = 1;
+    for (size_t i = 0; i < first->edits.items[0].span.start; i++)
+        record.crash.line += first->before.data[i] == '\n';
+    record.patch = repair->patch;
+    record.generator = repair->generator;
+    record.summary = repair->summary;
+    record.alarm = repair->alarm;
+    record.vouched = repair->vouched;
+    record.level = repair->level;
+    record.verdict = (Verdict){
+        .outcome = CHECK_PASSED, .detail = phrase_confirmation(arena, mending), .compared = repair->verdict.compared};
+    return record;
 }
 
 /* The store is what lets a repair be taken out again, so --apply needs it. */
@@ -47,7 +53,7 @@ static bool keep(Arena *arena, const Options *options, Record *record, Error *er
               store_add(store, &records, err);
     if (ok)
         store_prune(store, store_usual_retention(), &(Error){0});
-    if (ok && options->apply) {
+    if (ok && options->apply && record_has_patch(record)) {
         Applied applied;
         ok = rewrite_uninterrupted(arena, options, store, record, &(Rewrite){.change = apply_record}, &applied, err);
         record->applied = ok;
@@ -68,6 +74,15 @@ static bool deliver(Arena *arena, const Options *options, Mending *mending, Reco
         return error_wrap(err, "--apply");
     LIST_PUSH(arena, &mending->notes, str_format(arena, "the repair is not on record: %s", err->text));
     return true;
+}
+
+/* What a model was asked is kept even where nothing came of it. */
+static void keep_transcript(Arena *arena, const Options *options, Mending *mending, Record *record) {
+    *record = record_of_failure(mending);
+    record->reason = "no repair was found";
+    Error err;
+    if (!keep(arena, options, record, &err))
+        LIST_PUSH(arena, &mending->notes, str_format(arena, "the transcript is not on record: %s", err.text));
 }
 
 static void print(Arena *arena, const Options *options, const Mending *mending, const Record *record) {
@@ -92,6 +107,8 @@ static void print(Arena *arena, const Options *options, const Mending *mending, 
     else
         report_no_repair(&page, mending, interrupt_is_pending());
     report_notes(&page, mending);
+    if (mending->transcript.exchanges.count)
+        page_field(&page, "to read it", phrase_command(arena, "show --transcript", record, options->settings.store));
     page_print(&page, stderr);
 }
 
@@ -123,6 +140,8 @@ static Status fix(Arena *arena, Options *options) {
     Record record = {0};
     Error err = {0};
     bool is_delivered = !mending.repair || deliver(arena, options, &mending, &record, &err);
+    if (!mending.repair && mending.transcript.exchanges.count)
+        keep_transcript(arena, options, &mending, &record);
     print(arena, options, &mending, &record);
     if (!is_delivered) {
         page_print_error(&err, "no files were changed");

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/path.h"
 #include "cli/command.h"
+#include "cli/model_flags.h"
 #include "cli/registry.h"
 #include "cli/terminal.h"
 #include "live/launch.h"
@@ -36,12 +37,26 @@ static bool protect(Arena *arena, Options *options, Error *err) {
     return launch_attach(arena, languages, installation.runtimes, settings, err);
 }
 
+/* A missing key is told of now, and not hours later at a crash. */
+static bool prepare_model(Arena *arena, Options *options, Error *err) {
+    const char *warning = NULL;
+    if (!model_flags_finish(arena, options, &warning, err))
+        return false;
+    if (options->settings.model.spec && !options->has_budget)
+        options->settings.budget_ms = MODEL_USUAL_BUDGET_MS;
+    Buf page = {.arena = arena};
+    if (warning)
+        page_line(&page, "darn: %s, so the model cannot be asked", warning);
+    page_print(&page, stderr);
+    return true;
+}
+
 static bool prepare(Arena *arena, Options *options, Error *err) {
     if (options->operands.count == 0) {
         error_record(err, 0, "there is no command to run");
         return error_hint(err, "name it after the flags, as in: darn run -- python3 job.py");
     }
-    if (!flags_read_candidates(arena, options, err))
+    if (!flags_read_candidates(arena, options, err) || !prepare_model(arena, options, err))
         return false;
     if (options->settings.patch_file && !patch_file_reset(arena, &options->settings, err))
         return error_wrap(err, "--patch");

@@ -2,6 +2,7 @@
 #include "report/json.h"
 #include "report/page.h"
 #include "report/text.h"
+#include "report/transcript.h"
 
 #include <inttypes.h>
 
@@ -29,9 +30,23 @@ static Status show_test(Arena *arena, const Options *options, const Record *reco
     return test->source ? STATUS_FOUND : STATUS_NOT_FOUND;
 }
 
+static Status show_transcript(Arena *arena, const Record *record) {
+    Buf page = {.arena = arena};
+    if (record->transcript.exchanges.count == 0) {
+        page_line(&page, "darn: no model was asked for record %" PRId64, record->id);
+        page_print(&page, stderr);
+        return STATUS_NOT_FOUND;
+    }
+    report_transcript(&page, &record->transcript);
+    page_print(&page, stdout);
+    return STATUS_FOUND;
+}
+
 static Status show(Arena *arena, const Options *options, Store *store, const Record *record) {
     if (options->test)
         return show_test(arena, options, record);
+    if (options->transcript && !options->json)
+        return show_transcript(arena, record);
     Details details = details_of(arena, store, record);
     if (options->json) {
         report_json_print(report_json_details(arena, record, &details));

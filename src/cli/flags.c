@@ -1,6 +1,7 @@
 #include "cli/flags.h"
 
 #include "base/path.h"
+#include "cli/model_flags.h"
 #include "cli/registry.h"
 #include "cli/test_flags.h"
 #include "cli/values.h"
@@ -42,7 +43,13 @@ static bool set_generators(Arena *arena, Options *options, const char *value, Er
     Strings *chosen = &options->settings.generators;
     *chosen = (Strings){0};
     LIST_PUSH(arena, chosen, registry_given_generator());
-    return read_choices(arena, &known, strcmp(value, "none") == 0 ? "" : value, chosen, err);
+    if (!read_choices(arena, &known, strcmp(value, "none") == 0 ? "" : value, chosen, err))
+        return false;
+    Generators generators = parts_generators(arena, registry_parts(), chosen);
+    for (size_t i = 0; i < generators.count; i++)
+        if (generators.items[i]->asks_model)
+            options->needs_model = str_format(arena, "--generators=%s", generators.items[i]->name);
+    return true;
 }
 
 static bool add_candidate(Arena *arena, Options *options, const char *value, Error *err) {
@@ -190,6 +197,11 @@ static bool set_test(Arena *arena, Options *options, const char *value, Error *e
     return read_switch(value, &options->test, err);
 }
 
+static bool set_transcript(Arena *arena, Options *options, const char *value, Error *err) {
+    (void)arena;
+    return read_switch(value, &options->transcript, err);
+}
+
 const Flag flag_table[] = {
     {"generators", "LIST", FLAGS_RUN | FLAGS_TESTS, set_generators,
      "which generators run; 'none' leaves only --candidate"},
@@ -204,7 +216,7 @@ const Flag flag_table[] = {
     {"heal-futures", NULL, FLAGS_RUN, set_heal_futures, "also repair in futures and pool jobs"},
     {"repair-raises", NULL, FLAGS_RUN, set_repair_raises, "also repair where the project wrote the raise or assert"},
     {"budget", "TIME", FLAGS_RUN | FLAGS_TESTS, set_budget,
-     "the time for one search, as 500ms or 2m (30s for run, else 60s)"},
+     "the time for one search, as 500ms or 2m (30s for run, else 60s; 5m with a model)"},
     {"fuzz", "TIME", FLAGS_RUN, set_fuzz, "compare a patch with the old code for this long before taking it"},
     {"seed", "N", FLAGS_RUN | FLAGS_TESTS, set_seed, "the seed for the inputs that patches are tried on (default 0)"},
     {"notify", "COMMAND", FLAGS_RUN, set_notify, "a shell command to run at each heal or hold, with JSON on its stdin"},
@@ -226,10 +238,25 @@ const Flag flag_table[] = {
     {"network", NULL, FLAGS_TESTS, set_network, "let the tests, and so each patch, reach the network"},
     {"apply", NULL, FLAGS_FIX, set_apply, "put the repair into the source"},
     {"hint", "LEVEL", FLAGS_FIX, set_hint, "how much to tell: where, why, or fix (default)"},
+    {"model", "SPEC", FLAGS_MODEL, set_model, "openai:NAME, anthropic:NAME, ollama:NAME, URL[#NAME] or cmd:PROGRAM"},
+    {"model-values", "HOW", FLAGS_MODEL, set_model_values,
+     "what it sees of the program's data: all (default), shapes or none"},
+    {"model-dry-run", NULL, FLAGS_MODEL, set_model_dry_run, "print the prompts, and send nothing"},
+    {"model-calls", "N", FLAGS_MODEL, set_model_calls, "requests in one search, with retries (default 48)"},
+    {"model-tokens", "N", FLAGS_MODEL, set_model_tokens, "tokens in one search, in and out (default 400000)"},
+    {"model-reply-tokens", "N", FLAGS_MODEL, set_model_reply_tokens,
+     "tokens in one reply (8192 from a vendor, else 2048)"},
+    {"model-timeout", "TIME", FLAGS_MODEL, set_model_timeout, "how long one request may take (default 3m)"},
+    {"model-temperature", "T", FLAGS_MODEL, set_model_temperature, "the sampling temperature (default: the server's)"},
+    {"prompts", "DIR", FLAGS_MODEL, set_prompts, "a folder of prompts to use in place of darn's own"},
+    {"no-tree", NULL, FLAGS_RUN | FLAGS_FIX, set_no_tree, "ask the model only directly, with no tree of thought"},
+    {"no-feedback", NULL, FLAGS_RUN | FLAGS_FIX, set_no_feedback,
+     "do not tell the model why its patches were rejected"},
     {"choice", "N", FLAGS_RESUME, set_choice, "go on with this choice, not with the source as edited"},
-    {"accept", NULL, FLAGS_RESUME, set_accept, "go on even if the patch changes what a working input gives"},
+    {"accept", NULL, FLAGS_RESUME, set_accept, "go on even with a patch that darn warns of"},
     {"crash", NULL, FLAGS_RESUME, set_crash, "let the program crash as it would have"},
     {"test", NULL, FLAGS_SHOW, set_test, "print a regression test for the crash"},
+    {"transcript", NULL, FLAGS_SHOW, set_transcript, "print all that a model was asked, and its replies"},
     {"store", "DIR", FLAGS_STORE, set_store, "where records are kept (default .darn in the project's root)"},
     {"json", NULL, FLAGS_JSON, set_json, "print JSON"},
 };

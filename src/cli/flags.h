@@ -14,6 +14,7 @@ typedef enum {
     FLAGS_SHOW = 1 << 4,
     FLAGS_TESTS = 1 << 5,
     FLAGS_FIX = 1 << 6,
+    FLAGS_MODEL = FLAGS_RUN | FLAGS_TESTS,
 } FlagGroup;
 
 typedef struct {
@@ -21,11 +22,12 @@ typedef struct {
     Strings candidates; /* as written */
     bool has_on_crash;  /* if not, it depends on whether there is a terminal */
     bool has_budget, has_confidence;
-    MendingSettings tests; /* only what its own flags say */
+    MendingSettings tests;   /* only what its own flags say */
+    const char *needs_model; /* a flag that named a part which asks one; or NULL */
     bool apply;
     HintLevel hint;
     long choice; /* 0 for none */
-    bool accept, crash, test;
+    bool accept, crash, test, transcript;
     bool json, help;
     Strings operands; /* followed by a NULL that is not counted */
 } Options;

@@ -29,7 +29,7 @@ static void print_help(Arena *arena, const Command *command) {
         const char *spelling =
             flag->placeholder ? str_format(arena, "%s=%s", flag->name, flag->placeholder) : flag->name;
         if (flag->group & command->flags)
-            printf("  --%-18s %s\n", spelling, flag->help);
+            printf("  --%-20s %s\n", spelling, flag->help);
     }
     puts("\nEach flag can be set as a variable too: DARN_STORE for --store, and so on.");
 }

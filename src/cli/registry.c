@@ -6,18 +6,20 @@
 #include "lang/python/python.h"
 #include "locate/diagnostics.h"
 #include "locate/mutation.h"
+#include "locate/reasoning.h"
 #include "locate/sources.h"
 #include "locate/spectrum.h"
 #include "locate/stack.h"
 #include "propose/genetic.h"
 #include "propose/given.h"
 #include "propose/templates.h"
+#include "propose/thought.h"
 
 static const Language *languages[] = {&lang_python, &lang_c, &lang_java, &lang_prolog};
-static const Locator *locators[] = {&locator_patches, &locator_metallaxis,  &locator_muse,
-                                    &locator_ochiai,  &locator_tarantula,   &locator_dstar,
-                                    &locator_stack,   &locator_diagnostics, &locator_sources};
-static const Generator *generators[] = {&generator_given, &generator_templates, &generator_genetic};
+static const Locator *locators[] = {&locator_patches,   &locator_metallaxis, &locator_muse,  &locator_ochiai,
+                                    &locator_tarantula, &locator_dstar,      &locator_stack, &locator_diagnostics,
+                                    &locator_sources,   &locator_model};
+static const Generator *generators[] = {&generator_given, &generator_templates, &generator_genetic, &generator_model};
 
 const Parts *registry_parts(void) {
     static const Parts parts = {

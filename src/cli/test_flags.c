@@ -49,7 +49,13 @@ bool set_results(Arena *arena, Options *options, const char *value, Error *err) 
 bool set_locators(Arena *arena, Options *options, const char *value, Error *err) {
     Strings known = locator_names(arena);
     options->tests.locators = (Strings){0};
-    return read_choices(arena, &known, value, &options->tests.locators, err);
+    if (!read_choices(arena, &known, value, &options->tests.locators, err))
+        return false;
+    Locators locators = parts_locators(arena, registry_parts(), &options->tests.locators);
+    for (size_t i = 0; i < locators.count; i++)
+        if (locators.items[i]->reason)
+            options->needs_model = str_format(arena, "--locators=%s", locators.items[i]->name);
+    return true;
 }
 
 bool add_corpus(Arena *arena, Options *options, const char *value, Error *err) {

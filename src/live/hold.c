@@ -129,7 +129,10 @@ static const char *why_impossible(Arena *arena, const Verdict *verdict) {
     return NULL;
 }
 
-static const char *why_doubtful(Arena *arena, const Verdict *verdict) {
+static const char *why_doubtful(Arena *arena, const Trial *trial) {
+    const Verdict *verdict = &trial->verdict;
+    if (trial->candidate.alarm)
+        return str_format(arena, "a model wrote the patch, and it adds %s", trial->candidate.alarm);
     if (verdict->counterexample)
         return "the patch changes what a working input gives";
     if (verdict->outcome != CHECK_PASSED)
@@ -180,7 +183,7 @@ Answer hold_try(Hold *hold, Wish wish) {
     const char *impossible = why_impossible(session->arena, &trial.verdict);
     if (impossible)
         return (Answer){ANSWER_REFUSED, impossible, checked};
-    const char *doubt = why_doubtful(session->arena, &trial.verdict);
+    const char *doubt = why_doubtful(session->arena, &trial);
     if (doubt && !wish.accepts_changes)
         return (Answer){ANSWER_UNACCEPTED, doubt, checked};
     return go_on(hold, &trial, &edited);

@@ -57,11 +57,13 @@ static bool offer(void *self, Arena *arena, Trial *trial, Error *err) {
 
 static bool search_for_patch(Taking *taking, const Parts *parts, Findings *findings, Error *err) {
     Session *session = taking->session;
+    session->model = model_open(session->arena, &session->settings.model, &session->notes, session->model_watch);
     Task task = {
         .project = &session->settings.project,
         .language = find_language(parts, session->crash.language),
         .evidence = &session->crash.evidence,
         .given = session->settings.given,
+        .model = session->model,
         .notes = &session->notes,
     };
     if (!task.language)
@@ -76,6 +78,8 @@ static bool search_for_patch(Taking *taking, const Parts *parts, Findings *findi
         .deadline = clock_now_ms() + session->settings.budget_ms,
         .pace = &pace_first_sure,
     };
+    if (session->model)
+        model_set_deadline(session->model, search.deadline);
     return repair_search(session->arena, &search, findings, err);
 }
 
@@ -115,11 +119,13 @@ static Record crash_record(const Crash *crash) {
 Record session_record(const Session *session, Outcome outcome, const Trial *trial) {
     Record record = crash_record(&session->crash);
     record.outcome = outcome;
+    record.transcript = model_transcript(session->model);
     if (!trial)
         return record;
     record.patch = trial->candidate.patch;
     record.generator = trial->candidate.generator;
     record.summary = trial->candidate.summary;
+    record.alarm = trial->candidate.alarm;
     record.vouched = trial->candidate.vouched;
     record.level = trial->level;
     record.verdict = trial->verdict;

@@ -5,6 +5,7 @@
 
 #include "live/limits.h"
 #include "live/paused.h"
+#include "model/model.h"
 
 typedef struct {
     Arena *arena;
@@ -14,7 +15,9 @@ typedef struct {
     Store *store; /* NULL if it cannot be used, and then `store_failure` says why */
     Error store_failure;
     Limits limits;
-    Patch run_edits; /* see events_edits */
+    ModelWatch model_watch; /* for the caller to set */
+    Model *model;           /* or NULL */
+    Patch run_edits;        /* see events_edits */
 
     bool is_waiting;    /* the program has not had its answer */
     bool is_repeat;     /* it was declined at once, as the crash of `records` was before */

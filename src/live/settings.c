@@ -1,5 +1,6 @@
 #include "live/settings.h"
 
+#include "base/keys.h"
 #include "base/path.h"
 #include "store/store.h"
 
@@ -30,6 +31,7 @@ Settings settings_default(void) {
         .max_heals = DEFAULT_MAX_HEALS,
         .max_repeats = DEFAULT_MAX_REPEATS,
         .max_searches = DEFAULT_MAX_SEARCHES,
+        .model = model_settings_default(),
         .run = "",
         .healed_status = HEALED_STATUS_NONE,
     };
@@ -81,6 +83,14 @@ static void put_course(Buf *out, const Settings *settings) {
     put_number(out, "healed_status", settings->healed_status);
 }
 
+static void put_model(Buf *out, const ModelSettings *model) {
+    Strings pairs = model_settings_list(out->arena, model);
+    for (size_t i = 0; i < pairs.count; i += 2)
+        put(out, FOR_ENGINE, pairs.items[i], pairs.items[i + 1]);
+    for (size_t i = 0; model->spec && key_variables[i]; i++)
+        put(out, FOR_RUNTIME, "withhold", key_variables[i]);
+}
+
 static void put_given(Buf *out, const GivenDiff *given) {
     put(out, FOR_ENGINE, "candidate", given->name);
     put(out, FOR_ENGINE, "candidate_folder", given->folder);
@@ -107,6 +117,7 @@ const char *settings_encode(Arena *arena, const Settings *settings) {
     put(&out, FOR_ENGINE, "confidence", level_names[settings->confidence]);
     put(&out, FOR_ENGINE, "on_crash", on_crash_names[settings->on_crash]);
     put_course(&out, settings);
+    put_model(&out, &settings->model);
     for (size_t i = 0; i < settings->given.count; i++)
         put_given(&out, &settings->given.items[i]);
     return buf_str(&out).data;
@@ -208,6 +219,7 @@ bool settings_decode(Arena *arena, Str text, Settings *out, Error *err) {
         take_place(arena, out, key, value.data);
         take_policy(arena, out, key, value.data);
         take_course(out, key, value.data);
+        model_settings_take(&out->model, key, value.data);
     }
     if (!out->project.root || out->project.root[0] != '/')
         return error_set(err, "the run's settings name no project root");

@@ -1,6 +1,7 @@
 /* settings.h: the settings of one `darn run`, which travel through the program's environment to each engine. */
 #pragma once
 
+#include "model/settings.h"
 #include "parts/parts.h"
 
 #define SETTINGS_VARIABLE "_DARN_RUN"
@@ -24,6 +25,7 @@ typedef struct {
     int64_t budget_ms;
     int64_t fuzz_ms; /* 0: until coverage stops growing */
     uint64_t seed;
+    ModelSettings model;
     const char *notify; /* a shell command, or NULL */
 
     int64_t wait_ms;   /* for a person; or WAIT_USUAL, or WAIT_FOREVER */

@@ -22,4 +22,4 @@ static bool locate(Arena *arena, const Task *task, const Trials *trials, Suspect
     return true;
 }
 
-const Locator locator_diagnostics = {"diagnostics", NULL, EVIDENCE_DIAGNOSTICS, false, 1, locate};
+const Locator locator_diagnostics = {"diagnostics", NULL, EVIDENCE_DIAGNOSTICS, false, 1, locate, NULL};

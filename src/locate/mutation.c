@@ -137,6 +137,6 @@ static bool by_patches(Arena *arena, const Task *task, const Trials *trials, Sus
     return true;
 }
 
-const Locator locator_metallaxis = {"metallaxis", "mutation", EVIDENCE_SOURCES, true, 0.4, by_metallaxis};
-const Locator locator_muse = {"muse", "mutation", EVIDENCE_SOURCES, true, 0.15, by_muse};
-const Locator locator_patches = {"patches", "mutation", EVIDENCE_SOURCES, true, 2, by_patches};
+const Locator locator_metallaxis = {"metallaxis", "mutation", EVIDENCE_SOURCES, true, 0.4, by_metallaxis, NULL};
+const Locator locator_muse = {"muse", "mutation", EVIDENCE_SOURCES, true, 0.15, by_muse, NULL};
+const Locator locator_patches = {"patches", "mutation", EVIDENCE_SOURCES, true, 2, by_patches, NULL};

@@ -27,4 +27,4 @@ static bool locate(Arena *arena, const Task *task, const Trials *trials, Suspect
     return true;
 }
 
-const Locator locator_sources = {"sources", NULL, EVIDENCE_SOURCES, false, 0.3, locate};
+const Locator locator_sources = {"sources", NULL, EVIDENCE_SOURCES, false, 0.3, locate, NULL};

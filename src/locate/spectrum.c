@@ -163,6 +163,6 @@ static bool by_dstar(Arena *arena, const Task *task, const Trials *trials, Suspe
     return rank_by(dstar, arena, task, out);
 }
 
-const Locator locator_ochiai = {"ochiai", "spectrum", EVIDENCE_SPECTRUM, false, 0.6, by_ochiai};
-const Locator locator_tarantula = {"tarantula", "spectrum", EVIDENCE_SPECTRUM, false, 0.15, by_tarantula};
-const Locator locator_dstar = {"dstar", "spectrum", EVIDENCE_SPECTRUM, false, 0.25, by_dstar};
+const Locator locator_ochiai = {"ochiai", "spectrum", EVIDENCE_SPECTRUM, false, 0.6, by_ochiai, NULL};
+const Locator locator_tarantula = {"tarantula", "spectrum", EVIDENCE_SPECTRUM, false, 0.15, by_tarantula, NULL};
+const Locator locator_dstar = {"dstar", "spectrum", EVIDENCE_SPECTRUM, false, 0.25, by_dstar, NULL};

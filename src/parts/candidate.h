@@ -16,6 +16,8 @@ typedef struct {
     bool is_compound;                  /* each of its edits stands alone, so it may not need them all */
     bool confined;                     /* by its very shape, it changes only what the old code raised on */
     bool vouched;                      /* a person supplied it */
+    bool is_guess;                     /* a model wrote it, and each line of its reasoning is a family */
+    const char *alarm;                 /* what it adds that only a person may let a live program do; or NULL */
 } Candidate;
 typedef LIST(Candidate) Candidates;
 
@@ -31,6 +33,8 @@ typedef struct {
 typedef struct TestScore {
     bool has_run; /* it could be built */
     long fixed, broken;
+    size_t failed_test; /* the first that it does not pass, plus 1 */
+    bool is_stuck;      /* that test does not end, or floods or exhausts something */
     uint64_t fixed_set; /* a bit for each of the first failing tests */
     double gain;        /* 0 for no change, 1 where all pass, and below 0 for harm; a nearer miss counts a little */
     bool is_slow;       /* it passes but for tests that did not end in time before either */

@@ -76,6 +76,12 @@ typedef struct {
 } Diagnostic;
 typedef LIST(Diagnostic) Diagnostics;
 
+typedef struct {
+    const char *test, *how;
+    const char *detail;  /* or NULL */
+    Str input, expected; /* for a case; otherwise zeroed */
+} FailingTest;
+
 /* A text that a test wanted, and what it got. */
 typedef struct {
     Str expected, actual;
@@ -107,7 +113,9 @@ typedef struct {
     LIST(Frame) frames; /* the project's own, innermost first */
 
     /* From a run of tests. */
-    Strings sources; /* the files that may be patched */
+    Strings sources;        /* the files that may be patched */
+    Strings test_files;     /* the language's other files */
+    LIST(FailingTest) failures; /* the first few, the most telling first */
     Spectrum spectrum;
     Diagnostics diagnostics;
     LIST(Mismatch) mismatches;

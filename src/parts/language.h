@@ -13,6 +13,8 @@ typedef struct {
     const char *(*obstacle)(Arena *arena, const Project *project, const char *const *command);
     /* Sets the environment so that programs started from now on load the runtime. */
     bool (*attach)(Arena *arena, const char *runtimes, Error *err);
+    /* What a change adds that could reach beyond the program, or hide its errors, as "a use of os.system"; or NULL. */
+    const char *(*alarm)(Arena *arena, const SourceFile *before, const SourceFile *after);
     const char *interpreter; /* the usual command */
     const char *selftest;    /* a program under `runtimes` that prints what works */
 } LiveSupport;
@@ -28,6 +30,7 @@ typedef struct {
     const char *name;
     Toolchain tools;
     const char *const *extensions; /* with their dots, then NULL */
+    const char *test_extension;    /* one that only its tests have; or NULL */
     bool (*recognises)(Str text);  /* where another language has the same extension; or NULL */
     const Grammar *grammar;
     /* For a grammar that depends on the project, in place of that one; or NULL. It must start nothing until it reads.

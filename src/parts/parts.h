@@ -9,6 +9,8 @@
 
 #include <stdint.h>
 
+typedef struct Model Model;
+
 /* One failure to repair. */
 typedef struct {
     const Project *project;
@@ -18,6 +20,7 @@ typedef struct {
     Typing typing;
     GivenDiffs given;
     Strings corpus; /* the paths of further sources of ingredients */
+    Model *model;   /* or NULL */
     Strings *notes; /* a part that has to pass something over says so here, for the user */
 } Task;
 
@@ -32,6 +35,11 @@ typedef struct {
 typedef LIST(Suspect) Suspects;
 
 typedef struct {
+    Suspects suspects;
+    const char *explanation; /* untrusted; or NULL */
+} Reasoning;
+
+typedef struct {
     const char *name;
     const char *group; /* another name that selects it, or NULL */
     unsigned needs;    /* a set of EvidenceField */
@@ -39,23 +47,10 @@ typedef struct {
     double weight;     /* beside the other locators */
     /* `trials` are all that were proposed so far. */
     bool (*locate)(Arena *arena, const Task *task, const Trials *trials, Suspects *out, Error *err);
+    /* In place of that, for one that asks the model. It is called once, with what the others suspect. */
+    void (*reason)(Arena *arena, const Task *task, const Suspects *others, Reasoning *out);
 } Locator;
 typedef LIST(const Locator *) Locators;
-
-/* A search goes in rounds, each of which accepts less promising candidates than the last. */
-typedef struct {
-    Suspects suspects;    /* best first, and all may be patched */
-    const Trials *trials; /* all that were proposed so far */
-    double floor;         /* the least promise that is wanted now */
-    void **memory;        /* the generator's own, from round to round; NULL at first */
-} Round;
-
-typedef struct {
-    const char *name;
-    unsigned needs;
-    bool (*propose)(Arena *arena, const Task *task, const Round *round, Candidates *out, Error *err);
-} Generator;
-typedef LIST(const Generator *) Generators;
 
 typedef struct {
     const Candidate *candidates;
@@ -73,7 +68,30 @@ typedef struct {
      * patches that passed against each other, and adds to their verdicts. */
     double (*cost)(void *self, const Candidate *candidate);
     bool (*examine)(void *self, Arena *arena, const Trials *passed, Error *err);
+    /* How a patch failed, where it can say more than the verdict does. The function and its result may be NULL. */
+    const char *(*account)(void *self, Arena *arena, const Trial *trial);
 } Judge;
+
+/* A search goes in rounds, each of which accepts less promising candidates than the last. */
+typedef struct {
+    Suspects suspects;    /* best first, and all may be patched */
+    const Trials *trials; /* all that were proposed so far */
+    double floor;         /* the least promise that is wanted now */
+    void **memory;        /* the generator's own, from round to round; NULL at first */
+
+    /* A generator that asks the model has turn after turn, until it says that it is done. */
+    Trials last; /* what it proposed in its last turn, judged */
+    const Judge *judge;
+    bool *is_done;
+} Round;
+
+typedef struct {
+    const char *name;
+    unsigned needs;
+    bool (*propose)(Arena *arena, const Task *task, const Round *round, Candidates *out, Error *err);
+    bool asks_model; /* so it runs only when the others are not sure */
+} Generator;
+typedef LIST(const Generator *) Generators;
 
 /* The parts that a build of darn has. */
 typedef struct {

@@ -1,5 +1,6 @@
 #include "probe/message.h"
 
+#include "base/keys.h"
 #include "base/text.h"
 
 enum { MAX_FRAMES = 32 };
@@ -17,7 +18,11 @@ static Str string_bytes(const json_t *string) {
 
 const char *message_text(Arena *arena, const json_t *object, const char *key, const char *otherwise) {
     const json_t *field = json_object_get(object, key);
-    return json_string_length(field) ? text_valid(arena, string_bytes(field)) : otherwise;
+    return json_string_length(field) ? keys_masked(arena, text_valid(arena, string_bytes(field))) : otherwise;
+}
+
+Str message_settings(Arena *arena, const json_t *message) {
+    return str_from(text_valid(arena, string_bytes(json_object_get(message, "settings"))));
 }
 
 static long read_count(const json_t *object, const char *key, long otherwise) {
@@ -153,7 +158,7 @@ bool message_read_texts(Arena *arena, json_t *texts, SourceTexts *out, Error *er
 
 bool message_read_crash(Arena *arena, json_t *message, Crash *out, Error *err) {
     *out = (Crash){
-        .settings = str_from(message_text(arena, message, "settings", "")),
+        .settings = message_settings(arena, message),
         .pid = read_count(message, "pid", 0),
         .language = message_text(arena, message, "language", ""),
         .interpreter = message_text(arena, message, "interpreter", ""),

@@ -25,6 +25,8 @@ bool message_read_texts(Arena *arena, json_t *texts, SourceTexts *out, Error *er
 
 /* A string field of an object, or `otherwise`. */
 const char *message_text(Arena *arena, const json_t *object, const char *key, const char *otherwise);
+/* The run's settings, in which no model's key is masked, as it is in every other text. */
+Str message_settings(Arena *arena, const json_t *message);
 
 /* The optional "exception" and "frames" of a message. */
 bool message_read_failure(Arena *arena, const json_t *message, Evidence *out, Error *err);

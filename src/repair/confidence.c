@@ -4,10 +4,14 @@
  * docs/confidence.md says how the figures were set. */
 #include "repair/confidence.h"
 
+#include "repair/testimony.h"
+
 #include <string.h>
 
 /* The part of a second family's odds that counts: templates are far from independent. */
 static const double CORROBORATION = 0.3;
+/* A model and another witness are far more so, and their agreement is worth more than the two apart. */
+static const double AGREEMENT = 1.5;
 static const double HIGHEST_PRIOR = 0.99;
 /* A far-fetched patch may agree with a good one on the crashing input alone, so it is never sure on that one's credit.
  */
@@ -19,9 +23,13 @@ static double larger(double a, double b) {
     return a > b ? a : b;
 }
 
-static double odds_of(const Trial *trial) {
-    double prior = trial->candidate.prior < HIGHEST_PRIOR ? trial->candidate.prior : HIGHEST_PRIOR;
+static double odds(double prior) {
+    prior = MIN(prior, HIGHEST_PRIOR);
     return prior / (1 - prior);
+}
+
+static double odds_of(const Trial *trial) {
+    return odds(trial->candidate.prior);
 }
 
 static bool stands(const Trial *trial) {
@@ -51,7 +59,11 @@ static double support_of(const Trials *trials, const Trial *trial) {
         if (backs(other, trial) && strcmp(other->candidate.family, leader->candidate.family) != 0)
             second = larger(second, odds_of(other));
     }
-    return odds_of(leader) + second * CORROBORATION;
+    double support = odds_of(leader) + second * CORROBORATION;
+    Testimony testimony = testimony_on(trials, trial, backs);
+    if (testimony.guess && testimony.witness)
+        support = larger(support, (odds(testimony.guess->prior) + odds(testimony.witness->prior)) * AGREEMENT);
+    return support * testimony_favour(&testimony);
 }
 
 static double rival_of(const Trials *trials, const Trial *trial) {
@@ -73,6 +85,8 @@ static void assess(const Trials *trials, Trial *trial) {
     for (int level = LEVEL_LIKELY; level < LEVEL_COUNT; level++)
         if (trial->score >= least_score[level] && (level != LEVEL_SURE || trial->candidate.prior >= LEAST_SURE_PRIOR))
             trial->level = (Level)level;
+    Testimony testimony = testimony_on(trials, trial, backs);
+    testimony_apply(&testimony, trial);
 }
 
 void confidence_assess(const Trials *trials) {

@@ -28,9 +28,14 @@ static size_t next_batch(Ledger *ledger) {
     return count;
 }
 
+/* A patch that was refused may have been so only for its level. */
 static bool offer_best_first(const Ledger *ledger, Level least, Error *err) {
-    rank_trials(&ledger->findings->trials);
-    return ledger_offer(ledger, &ledger->findings->trials, least, err);
+    Trials *trials = &ledger->findings->trials;
+    rank_trials(trials);
+    for (size_t i = 0; i < trials->count; i++)
+        if (trials->items[i]->level != trials->items[i]->refused_level)
+            trials->items[i]->refusal = NULL;
+    return ledger_offer(ledger, trials, least, err);
 }
 
 /* A trial that is sure is offered at once, since those not yet judged have been counted as its rivals. */
@@ -39,7 +44,26 @@ static bool after_batch(Ledger *ledger, Error *err) {
 }
 
 static bool after_turn(Ledger *ledger, bool is_last, Error *err) {
-    return is_last || offer_best_first(ledger, LEVEL_ANY, err);
+    (void)is_last;
+    return offer_best_first(ledger, LEVEL_ANY, err);
 }
 
-const Pace pace_first_sure = {.next_batch = next_batch, .after_batch = after_batch, .after_turn = after_turn};
+/* As where the run only suggests. */
+static bool has_sure_patch(const Ledger *ledger) {
+    const Trials *trials = &ledger->findings->trials;
+    return trials->count && trials->items[0]->level == LEVEL_SURE && !verdict_refutes(&trials->items[0]->verdict) &&
+           !trials->items[0]->candidate.alarm;
+}
+
+static bool rank(Ledger *ledger, Trials *out, Error *err) {
+    (void)err;
+    rank_trials(&ledger->findings->trials);
+    *out = ledger->findings->trials;
+    return true;
+}
+
+const Pace pace_first_sure = {.next_batch = next_batch,
+                              .after_batch = after_batch,
+                              .after_turn = after_turn,
+                              .is_content = has_sure_patch,
+                              .rank = rank};

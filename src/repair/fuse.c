@@ -14,6 +14,7 @@ typedef struct {
     Map places;
     LIST(Tally *) tallies;
     double total_weight;
+    const Reasoning *reasoning;
 } Fusion;
 
 static void count_in(Fusion *fusion, const Suspect *found, double weight) {
@@ -39,9 +40,9 @@ static void count_in(Fusion *fusion, const Suspect *found, double weight) {
 }
 
 static void ask(Fusion *fusion, Arena *keep, const Task *task, const Locator *locator, const Trials *trials) {
-    Suspects found = {0};
+    Suspects found = locator->reason ? fusion->reasoning->suspects : (Suspects){0};
     Error err;
-    if (!locator->locate(fusion->arena, task, trials, &found, &err))
+    if (locator->locate && !locator->locate(fusion->arena, task, trials, &found, &err))
         task_note(keep, task, str_format(keep, "the locator '%s' failed: %s", locator->name, err.text));
     fusion->total_weight += found.count ? locator->weight : 0;
     for (size_t i = 0; i < found.count; i++)
@@ -61,9 +62,10 @@ static const char *joined(Arena *arena, const Strings *reasons) {
     return buf_str(&text).data;
 }
 
-Suspects fuse_locators(Arena *arena, const Task *task, const Locators *locators, const Trials *trials) {
+Suspects fuse_locators(Arena *arena, const Task *task, const Locators *locators, const Trials *trials,
+                       const Reasoning *reasoning) {
     Arena scratch = {0};
-    Fusion fusion = {.arena = &scratch};
+    Fusion fusion = {.arena = &scratch, .reasoning = reasoning};
     for (size_t i = 0; i < locators->count; i++)
         if (evidence_has(task->evidence, locators->items[i]->needs))
             ask(&fusion, arena, task, locators->items[i], trials);

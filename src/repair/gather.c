@@ -114,10 +114,15 @@ static bool hold_final(Ledger *ledger, Error *err) {
 static bool offer_finalists(Ledger *ledger, Error *err) {
     Trials *finalists = &ledger->findings->finalists;
     while (finalists->count && finalists->items[0]->level >= ledger->search->confidence) {
+        if (ledger_holds_back(ledger, finalists->items[0])) {
+            ledger->is_paused = true;
+            return true;
+        }
         if (!ledger_offer(ledger, &(Trials){finalists->items, 1, 1}, LEVEL_ANY, err))
             return false;
         if (ledger->findings->winner)
             return true;
+        finalists->items[0]->is_ruled_out = true;
         *finalists = (Trials){finalists->items + 1, finalists->count - 1, 0};
         rank_finalists(ledger, finalists);
     }
@@ -143,5 +148,17 @@ static size_t next_glance(Ledger *ledger) {
     return ledger->is_settled ? 0 : next_batch(ledger);
 }
 
-const Pace pace_gather = {0.05, least_promise, next_batch, after_batch, settle};
-const Pace pace_glance = {0.05, least_to_glance_at, next_glance, after_batch, settle};
+static bool rank(Ledger *ledger, Trials *out, Error *err) {
+    bool ok = hold_final(ledger, err);
+    *out = ledger->findings->finalists;
+    return ok;
+}
+
+/* Code that does not load is mended an error at a time, and the model is saved for what is left. */
+static bool has_made_headway(const Ledger *ledger) {
+    const Trial *fittest = ledger->findings->fittest;
+    return fittest && fittest->verdict.tests.gain > 0 && !ledger->passed.count;
+}
+
+const Pace pace_gather = {0.05, least_promise, next_batch, after_batch, settle, NULL, rank};
+const Pace pace_glance = {0.05, least_to_glance_at, next_glance, after_batch, settle, has_made_headway, rank};

@@ -2,8 +2,10 @@
 
 #include "base/clock.h"
 #include "base/interrupt.h"
+#include "repair/fuse.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Files share the cache with patches, whose keys all have a line break. */
 static bool may_patch_file(Ledger *ledger, const char *file) {
@@ -21,6 +23,27 @@ static double urgency_of(const Ledger *ledger, const Candidate *candidate) {
     return candidate_promise(candidate) / (judge->cost ? sqrt(judge->cost(judge->self, candidate)) : 1);
 }
 
+/* What a template also writes is not a model's own idea, and needs no alarm. */
+static void propose_again(const Ledger *ledger, Trial *trial, const Candidate *candidate) {
+    Candidate lesser = *candidate;
+    if (candidate->prior > trial->candidate.prior) {
+        lesser = trial->candidate;
+        trial->candidate = *candidate;
+    }
+    if (!lesser.is_guess && !trial->candidate.is_guess)
+        return;
+    if (!trial->echo && strcmp(lesser.family, trial->candidate.family) != 0) {
+        Candidate *echo = ARENA_NEW(ledger->arena, Candidate, 1);
+        *echo = lesser;
+        trial->echo = echo;
+    }
+    if (trial->echo && !trial->echo->is_guess) {
+        trial->candidate.alarm = NULL;
+        trial->candidate.confined = trial->echo->confined;
+        trial->candidate.mistake = trial->echo->mistake;
+    }
+}
+
 Trial *ledger_admit(Ledger *ledger, const Candidate *candidate) {
     for (size_t i = 0; i < candidate->patch.count; i++)
         if (!may_patch_file(ledger, candidate->patch.items[i].file))
@@ -33,12 +56,41 @@ Trial *ledger_admit(Ledger *ledger, const Candidate *candidate) {
         *slot = trial;
         LIST_PUSH(ledger->arena, &ledger->findings->trials, trial);
         LIST_PUSH(ledger->arena, &ledger->waiting, trial);
-    } else if (candidate->prior > trial->candidate.prior) {
-        trial->candidate = *candidate;
+    } else {
+        propose_again(ledger, trial, candidate);
     }
     if (!trial->judged)
         trial->urgency = MAX(trial->urgency, urgency_of(ledger, candidate));
     return trial;
+}
+
+Trials ledger_propose(Ledger *ledger, const Generator *generator, Round round) {
+    const Task *task = ledger->search->task;
+    round.suspects = ledger->findings->suspects;
+    round.trials = &ledger->findings->trials;
+    round.floor = ledger->floor;
+    round.judge = &ledger->search->judge;
+    Candidates candidates = {0};
+    Error err;
+    if (!generator->propose(ledger->arena, task, &round, &candidates, &err))
+        task_note(ledger->arena, task,
+                  str_format(ledger->arena, "the generator '%s' failed: %s", generator->name, err.text));
+    Trials admitted = {0};
+    for (size_t i = 0; i < candidates.count; i++) {
+        candidates.items[i].generator = generator->name;
+        Trial *trial = ledger_admit(ledger, &candidates.items[i]);
+        if (trial)
+            LIST_PUSH(ledger->arena, &admitted, trial);
+    }
+    ledger_sort_waiting(ledger);
+    return admitted;
+}
+
+void ledger_locate(const Ledger *ledger) {
+    const Search *search = ledger->search;
+    Findings *findings = ledger->findings;
+    findings->suspects =
+        fuse_locators(ledger->arena, search->task, &search->locators, &findings->trials, &findings->reasoning);
 }
 
 Trial *ledger_find(const Ledger *ledger, const Patch *patch) {
@@ -99,12 +151,19 @@ bool ledger_judge(Ledger *ledger, Trial *const *trials, size_t count, Error *err
     return ok;
 }
 
+bool ledger_holds_back(const Ledger *ledger, const Trial *trial) {
+    return ledger->awaits_model && trial->level < LEVEL_SURE && !trial->candidate.vouched && !trial->is_backed_by_model;
+}
+
 bool ledger_offer(const Ledger *ledger, const Trials *trials, Level least, Error *err) {
     const Taker *taker = &ledger->search->taker;
     for (size_t i = 0; i < trials->count && !ledger->findings->winner; i++) {
         Trial *trial = trials->items[i];
         if (!trial->judged || trial->refusal || trial->level < least)
             continue;
+        if (ledger_holds_back(ledger, trial))
+            break;
+        trial->refused_level = trial->level;
         if (!taker->offer(taker->self, ledger->arena, trial, err))
             return false;
         if (!trial->refusal)

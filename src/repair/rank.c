@@ -21,7 +21,9 @@ static int best_first(const void *left, const void *right) {
         standing(a) - standing(b),
         a->candidate.vouched - b->candidate.vouched,
         a->candidate.vouched ? (double)b->order - (double)a->order : 0, /* a person's patches keep their order */
+        !a->candidate.alarm - !b->candidate.alarm,
         a->score - b->score,
+        b->candidate.is_guess - a->candidate.is_guess, /* of two that agree, a template has fewer surprises */
         a->candidate.prior - b->candidate.prior,
         (double)patch_size(&b->candidate.patch) - (double)patch_size(&a->candidate.patch),
         (double)b->order - (double)a->order,

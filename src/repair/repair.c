@@ -1,34 +1,23 @@
 #include "repair/repair.h"
 
 #include "base/clock.h"
-#include "repair/fuse.h"
-#include "repair/ledger.h"
+#include "repair/consulting.h"
 
 enum { MOST_TRIALS = 200000, MOST_ROUNDS_AT_A_FLOOR = 4 };
+enum { SHARE_BEFORE_THE_MODEL = 4, MOST_MS_BEFORE_THE_MODEL = 30000 };
 static const double FLOOR_STEP = 0.4;
 
-static void propose(Ledger *ledger, const Generator *generator, void **memory) {
-    const Task *task = ledger->search->task;
-    Round round = {ledger->findings->suspects, &ledger->findings->trials, ledger->floor, memory};
-    Candidates candidates = {0};
-    Error err;
-    if (!generator->propose(ledger->arena, task, &round, &candidates, &err))
-        task_note(ledger->arena, task,
-                  str_format(ledger->arena, "the generator '%s' failed: %s", generator->name, err.text));
-    for (size_t i = 0; i < candidates.count; i++) {
-        candidates.items[i].generator = generator->name;
-        ledger_admit(ledger, &candidates.items[i]);
-    }
-    ledger_sort_waiting(ledger);
-}
-
-static bool goes_on(const Ledger *ledger) {
-    return !ledger->findings->winner && !ledger->is_settled && ledger_has_time(ledger);
+static bool goes_on(Ledger *ledger) {
+    int64_t share_ms =
+        MIN((ledger->search->deadline - ledger->start_ms) / SHARE_BEFORE_THE_MODEL, MOST_MS_BEFORE_THE_MODEL);
+    if (ledger->awaits_model && clock_now_ms() > ledger->start_ms + share_ms)
+        ledger->is_paused = true;
+    return !ledger->findings->winner && !ledger->is_settled && !ledger->is_paused && ledger_has_time(ledger);
 }
 
 static bool take_turn(Ledger *ledger, const Generator *generator, void **memory, Error *err) {
     const Pace *pace = ledger->search->pace;
-    propose(ledger, generator, memory);
+    ledger_propose(ledger, generator, (Round){.memory = memory});
     while (ledger->waiting.count && goes_on(ledger)) {
         size_t count = pace->next_batch(ledger);
         if (count == 0)
@@ -39,27 +28,21 @@ static bool take_turn(Ledger *ledger, const Generator *generator, void **memory,
     return pace->after_turn(ledger, false, err);
 }
 
-static void locate(const Ledger *ledger) {
-    const Search *search = ledger->search;
-    ledger->findings->suspects =
-        fuse_locators(ledger->arena, search->task, &search->locators, &ledger->findings->trials);
-}
-
 static bool run_round(Ledger *ledger, void **memories, Error *err) {
     const Search *search = ledger->search;
     for (size_t i = 0; i < search->generators.count && goes_on(ledger); i++) {
         const Generator *generator = search->generators.items[i];
-        if (evidence_has(search->task->evidence, generator->needs) && !take_turn(ledger, generator, &memories[i], err))
+        if (!generator->asks_model && evidence_has(search->task->evidence, generator->needs) &&
+            !take_turn(ledger, generator, &memories[i], err))
             return false;
     }
     return true;
 }
 
 /* A round that made headway is repeated, since the next can build on what it found. */
-static bool run_rounds(Ledger *ledger, Error *err) {
+static bool run_rounds(Ledger *ledger, void **memories, Error *err) {
     const Search *search = ledger->search;
     const Findings *findings = ledger->findings;
-    void **memories = ARENA_NEW(ledger->arena, void *, search->generators.count);
     for (int repeats = 1;; repeats++) {
         double gain = findings->fittest ? findings->fittest->verdict.tests.gain : 0;
         size_t judged = findings->judged;
@@ -68,7 +51,7 @@ static bool run_rounds(Ledger *ledger, Error *err) {
         if (!goes_on(ledger) || findings->trials.count > MOST_TRIALS)
             return true;
         if (findings->judged > judged)
-            locate(ledger);
+            ledger_locate(ledger);
         if (findings->fittest && findings->fittest->verdict.tests.gain > gain && repeats < MOST_ROUNDS_AT_A_FLOOR)
             continue;
         if (!search->pace->last_floor || ledger->floor <= search->pace->last_floor(ledger))
@@ -78,14 +61,33 @@ static bool run_rounds(Ledger *ledger, Error *err) {
     }
 }
 
+/* The model is asked once the others are done, or have had their share of the time. They may then go on. */
+static bool run_generators(Ledger *ledger, Error *err) {
+    void **memories = ARENA_NEW(ledger->arena, void *, ledger->search->generators.count);
+    if (!run_rounds(ledger, memories, err))
+        return false;
+    if (!ledger->awaits_model)
+        return true;
+    bool was_paused = ledger->is_paused;
+    bool ok = consulting_mend(ledger, err);
+    if (!ok || !was_paused || ledger->findings->winner)
+        return ok;
+    consulting_locate(ledger);
+    ledger->is_paused = ledger->is_settled = false;
+    return run_rounds(ledger, memories, err);
+}
+
 bool repair_search(Arena *arena, const Search *search, Findings *out, Error *err) {
     *out = (Findings){0};
     Ledger ledger = {.arena = arena, .search = search, .findings = out};
     ledger.floor = search->pace->first_floor;
     ledger.start_ms = clock_now_ms();
-    locate(&ledger);
-    bool ok = run_rounds(&ledger, err) && (out->winner || search->pace->after_turn(&ledger, true, err));
+    ledger.awaits_model = search->task->model && !search->only_locates;
+    ledger_locate(&ledger);
+    bool ok = run_generators(&ledger, err) && (out->winner || search->pace->after_turn(&ledger, true, err));
     if (out->judged)
-        locate(&ledger);
+        ledger_locate(&ledger);
+    if (ok && (search->only_locates || !out->winner))
+        consulting_locate(&ledger);
     return ok;
 }

@@ -9,6 +9,7 @@ typedef struct {
     const Trial *winner;  /* NULL if none was taken */
     const Trial *fittest; /* by the tests; NULL if none was judged */
     Trials finalists;     /* those that passed and were weighed against each other, best first */
+    Reasoning reasoning;  /* zeroed unless the model was asked where the fault is */
     size_t judged;
     bool out_of_time;
 } Findings;
@@ -32,6 +33,10 @@ typedef struct {
     /* Offers what is ready, after a batch or else after a generator's turn; with `is_last` there will be no more. */
     bool (*after_batch)(Ledger *ledger, Error *err);
     bool (*after_turn)(Ledger *ledger, bool is_last, Error *err);
+    /* Whether a model could add nothing, though no patch was taken; may be NULL. */
+    bool (*is_content)(const Ledger *ledger);
+    /* The patches that passed, best first. */
+    bool (*rank)(Ledger *ledger, Trials *out, Error *err);
 } Pace;
 
 /* For a paused program: one round, which ends as soon as a patch is sure. It leaves the trials best first. */
@@ -49,7 +54,8 @@ typedef struct {
     Taker taker;
     int64_t deadline; /* by clock_now_ms */
     const Pace *pace;
-    Level confidence; /* for a pace that gathers: no patch below this is offered */
+    Level confidence;  /* for a pace that gathers: no patch below this is offered */
+    bool only_locates; /* the model is asked where the fault is, and for nothing else */
 } Search;
 
 /* False if the judge or the taker failed; `out` then holds what was found until then. A locator or generator that

@@ -2,6 +2,8 @@
  * pools and of chance. docs/confidence.md says how the figures were set. */
 #include "repair/standing.h"
 
+#include "repair/testimony.h"
+
 #include <math.h>
 
 enum { MOST_TELLING_FAILURES = 5 };
@@ -47,17 +49,22 @@ void standing_sort(Trials *trials) {
     LIST_SORT(trials, best_first);
 }
 
+static bool behave_alike(const Trial *other, const Trial *trial) {
+    return other == trial || verdicts_agree(&trial->verdict, &other->verdict);
+}
+
 static double support_of(const Trials *trials, const Trial *trial) {
     double best = 0;
     double sum = 0;
     for (size_t i = 0; i < trials->count; i++) {
         const Trial *other = trials->items[i];
-        if (other == trial || verdicts_agree(&trial->verdict, &other->verdict)) {
+        if (behave_alike(other, trial)) {
             best = MAX(best, standing_weight(other));
             sum += standing_weight(other);
         }
     }
-    return best + MIN((sum - best) * CORROBORATION, best);
+    Testimony testimony = testimony_on(trials, trial, behave_alike);
+    return (best + MIN((sum - best) * CORROBORATION, best)) * testimony_favour(&testimony);
 }
 
 static bool leads_its_pool(const Trials *ranked, size_t index) {
@@ -94,5 +101,7 @@ void standing_rank(Trials *trials) {
         for (int level = LEVEL_LIKELY; level < LEVEL_COUNT; level++)
             if (trial->score >= least_score[level] || trial->candidate.vouched)
                 trial->level = (Level)level;
+        Testimony testimony = testimony_on(trials, trial, behave_alike);
+        testimony_apply(&testimony, trial);
     }
 }

@@ -2,6 +2,7 @@
 
 #include "report/page.h"
 #include "report/phrases.h"
+#include "report/transcript.h"
 #include "source/diff.h"
 
 #include <inttypes.h>
@@ -27,6 +28,7 @@ static void write_choice(Buf *page, size_t number, const Record *choice) {
     page_field(page, str_format(arena, "choice %zu", number), phrase_origin(arena, choice));
     page_block(page, "    ", phrase_changed_lines(arena, &choice->patch));
     page_field(page, "gives", choice->verdict.result ? choice->verdict.result : "no error");
+    page_field(page, "beware", phrase_alarm(arena, choice));
     page_field(page, "checked", phrase_comparison(arena, &choice->verdict));
     page_field(page, "differs", phrase_difference(arena, &choice->verdict));
     page_field(page, "not known", phrase_unknowns(arena, &choice->verdict));
@@ -54,6 +56,7 @@ static void write_heading(Buf *page, const char *verb, const Hold *hold) {
     page_field(page, "reason", hold->record.reason);
     for (size_t i = 0; i < hold->session->notes.count; i++)
         page_field(page, "note", hold->session->notes.items[i]);
+    report_model_use(page, &hold->record.transcript);
 }
 
 void report_held(Buf *page, const Hold *hold) {

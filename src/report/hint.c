@@ -24,6 +24,7 @@ void report_hint(Buf *page, const Mending *mending, HintLevel level) {
     for (size_t i = 0; i < places.count; i++)
         page_line(page, "%s", phrase_location(page->arena, &places.items[i]));
     page_field(page, "mistake", mistake_of(mending, level));
+    page_field(page, "model says", level == HINT_WHY ? mending->explanation : NULL);
 }
 
 void report_hint_basis(Buf *page, const Mending *mending) {
@@ -46,6 +47,8 @@ json_t *report_json_hinted(Arena *arena, const Mending *mending, HintLevel level
     static const char *const telling[] = {"repair", "rival", "difference", "partial"};
     for (size_t i = 0; i < COUNT(telling); i++)
         json_object_set_new(object, telling[i], json_null());
+    if (level != HINT_WHY)
+        json_object_set_new(object, "explanation", json_null());
     json_object_set_new(
         object, "hint",
         json_pack("{s:o, s:o}", "places", list, "mistake", report_json_text(arena, mistake_of(mending, level))));

@@ -1,6 +1,7 @@
 #include "report/json.h"
 
 #include "base/text.h"
+#include "report/transcript.h"
 #include "source/diff.h"
 
 #include <time.h>
@@ -66,6 +67,7 @@ json_t *report_json_patch(Arena *arena, const Record *record) {
     set_text(arena, object, "generator", record->generator);
     set_text(arena, object, "summary", record->summary);
     set_text(arena, object, "confidence", record->vouched ? NULL : level_names[record->level]);
+    set_text(arena, object, "alarm", record->alarm);
     json_object_set_new(object, "chosen", json_boolean(record->chosen));
     json_object_set_new(object, "evidence", evidence_json(arena, &record->verdict));
     if (record->patch.count)
@@ -123,6 +125,8 @@ json_t *report_json_details(Arena *arena, const Record *record, const Details *d
     json_t *object = report_json_record(arena, record);
     json_object_set_new(object, "frames", frames);
     json_object_set_new(object, "choices", choices);
+    json_object_set_new(object, "model", report_json_model_use(arena, &record->transcript));
+    json_object_set_new(object, "transcript", report_json_transcript(arena, &record->transcript));
     json_object_set_new(object, "later_calls", calls_json(arena, &details->calls));
     return object;
 }

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "report/page.h"
 #include "report/phrases.h"
+#include "report/transcript.h"
 #include "source/diff.h"
 #include "source/lines.h"
 
@@ -74,6 +75,9 @@ void report_locations(Buf *page, const Mending *mending) {
             page_line(page, "  %c %5ld | %s", line == location->line ? '>' : ' ', line, brief(page->arena, code));
         }
     }
+    if (mending->explanation)
+        buf_add_char(page, '\n');
+    page_field(page, "model says", mending->explanation);
 }
 
 const char *phrase_confirmation(Arena *arena, const Mending *mending) {
@@ -118,6 +122,7 @@ void report_repair(Buf *page, const Mending *mending, const Record *record, cons
         page_field(page, "but",
                    str_format(arena, "it goes astray on %ld of %ld inputs like those of the tests",
                               repair->verdict.tests.mishaps, repair->verdict.compared));
+    page_field(page, "beware", phrase_alarm(arena, record));
     report_rival(page, mending);
     page_field(page, "not known", "whether it is right beyond what the tests check");
     page_field(page, record->applied ? "to undo it" : "to keep it",
@@ -154,6 +159,7 @@ void report_no_repair(Buf *page, const Mending *mending, bool was_interrupted) {
     }
     for (size_t i = 0; i < mending->locations.count && i < SHOWN_SUSPECTS; i++)
         page_field(page, i ? "" : "suspects", phrase_location(arena, &mending->locations.items[i]));
+    page_field(page, "model says", mending->explanation);
     if (mending->is_unsure)
         page_field(page, "hint", "one more test may settle it; --confidence=any takes the best that passes");
     else if (!mending->out_of_time && !was_interrupted && mending->may_go_further)
@@ -163,6 +169,7 @@ void report_no_repair(Buf *page, const Mending *mending, bool was_interrupted) {
 void report_notes(Buf *page, const Mending *mending) {
     for (size_t i = 0; i < mending->notes.count; i++)
         page_field(page, "note", mending->notes.items[i]);
+    report_model_use(page, &mending->transcript);
 }
 
 void report_mending_trouble(Buf *page, const Mending *mending) {

@@ -12,6 +12,7 @@ void report_locations(Buf *page, const Mending *mending);
 /* All about the repair but its diff. `store` is the --store that commands on the record need, or NULL. */
 void report_repair(Buf *page, const Mending *mending, const Record *record, const char *store);
 void report_no_repair(Buf *page, const Mending *mending, bool was_interrupted);
+/* With what a model cost. */
 void report_notes(Buf *page, const Mending *mending);
 /* After an error: the notes, and the end of what the command printed. */
 void report_mending_trouble(Buf *page, const Mending *mending);

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "report/json.h"
 #include "report/mending.h"
+#include "report/transcript.h"
 #include "source/diff.h"
 
 enum { MOST_LOCATIONS = 100 };
@@ -33,6 +34,8 @@ json_t *report_json_located(Arena *arena, const Mending *mending) {
     json_object_set_new(object, "tests", json_integer((json_int_t)mending->tests));
     json_object_set_new(object, "failing", failing_json(arena, mending));
     json_object_set_new(object, "tried", json_integer((json_int_t)mending->tried));
+    json_object_set_new(object, "explanation", report_json_text(arena, mending->explanation));
+    json_object_set_new(object, "model", report_json_model_use(arena, &mending->transcript));
     json_object_set_new(object, "notes", report_json_texts(arena, &mending->notes));
     return object;
 }
@@ -50,6 +53,7 @@ static json_t *proposal_json(Arena *arena, const Proposal *proposal) {
     json_object_set_new(object, "confidence", is_rated ? json_string(level_names[proposal->level]) : json_null());
     json_object_set_new(object, "mends", json_integer(proposal->verdict.tests.fixed));
     json_object_set_new(object, "breaks", json_integer(proposal->verdict.tests.broken));
+    json_object_set_new(object, "alarm", report_json_text(arena, proposal->alarm));
     json_object_set_new(object, "refusal", report_json_text(arena, proposal->refusal));
     return object;
 }

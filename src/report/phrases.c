@@ -55,6 +55,10 @@ const char *phrase_origin(Arena *arena, const Record *record) {
                       record->chosen ? "; chosen by you" : "");
 }
 
+const char *phrase_alarm(Arena *arena, const Record *record) {
+    return record->alarm ? str_format(arena, "it adds %s", record->alarm) : NULL;
+}
+
 static void add_lines(Buf *text, char mark, const StrList *lines, Span span) {
     for (size_t i = span.start; i < span.end; i++)
         buf_format(text, "%c%s\n", mark, text_printable(text->arena, line_without_end(lines->items[i])));

@@ -12,6 +12,7 @@ const char *phrase_crash(Arena *arena, const CrashSummary *crash, size_t most_ch
 const char *phrase_command(Arena *arena, const char *verb, const Record *record, const char *store);
 
 const char *phrase_origin(Arena *arena, const Record *record);
+const char *phrase_alarm(Arena *arena, const Record *record);
 /* The lines that go and come, each run of them after its place. */
 Str phrase_changed_lines(Arena *arena, const Patch *patch);
 

@@ -3,6 +3,7 @@
 #include "report/held.h"
 #include "report/page.h"
 #include "report/phrases.h"
+#include "report/transcript.h"
 #include "source/diff.h"
 
 #include <inttypes.h>
@@ -21,12 +22,12 @@ static const char *local_time(Arena *arena, int64_t wall_ms) {
 }
 
 static void write_evidence(Buf *page, const Record *record) {
+    page_field(page, "patch", phrase_origin(page->arena, record));
+    page_field(page, "beware", phrase_alarm(page->arena, record));
     if (record->outcome == OUTCOME_REPAIRED) {
-        page_field(page, "patch", phrase_origin(page->arena, record));
         page_field(page, "checked", record->verdict.detail);
         return;
     }
-    page_field(page, "patch", phrase_origin(page->arena, record));
     if (record->outcome == OUTCOME_HEALED)
         page_field(page, "resumed", record->verdict.resume);
     page_field(page, "checked", phrase_checks(page->arena, &record->verdict));
@@ -47,6 +48,7 @@ static void write_suggestion(Buf *page, const Record *record, bool is_best, cons
     page_field(page, "suggestion", phrase_origin(page->arena, record));
     page_block(page, "    ", diff_write(page->arena, &record->patch, 0));
     page_field(page, "gives", record->verdict.result);
+    page_field(page, "beware", phrase_alarm(page->arena, record));
     if (!is_best && verdict_refutes(&record->verdict))
         page_field(page, "but", record->reason);
     page_field(page, "to take it", phrase_command(page->arena, "apply", record, store));
@@ -72,6 +74,7 @@ void report_session(Buf *page, const Session *session) {
     }
     for (size_t i = 0; i < session->notes.count; i++)
         page_field(page, "note", session->notes.items[i]);
+    report_model_use(page, &best->transcript);
 }
 
 static void write_calls(Buf *page, const Calls *calls) {
@@ -105,6 +108,10 @@ void report_record(Buf *page, const Record *record, const Details *details, cons
                str_format(arena, "%ld time%s, last at %s (%s, pid %ld)", record->times, record->times == 1 ? "" : "s",
                           local_time(arena, record->seen_ms), record->crash.interpreter, record->crash.pid));
     page_field(page, "reason", record->reason);
+    report_model_use(page, &record->transcript);
+    report_exchanges(page, &record->transcript);
+    if (record->transcript.exchanges.count)
+        page_field(page, "to read it", phrase_command(arena, "show --transcript", record, store));
     if (record_has_patch(record))
         write_patch(page, record, &details->calls, store);
     else

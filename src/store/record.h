@@ -2,6 +2,7 @@
 #pragma once
 
 #include "parts/candidate.h"
+#include "parts/transcript.h"
 
 #include <stdint.h>
 
@@ -53,6 +54,7 @@ typedef struct {
     const char *reason; /* why the program did not go on; NULL for a heal */
 
     RegressionTest test;
+    Transcript transcript; /* of the search that it came from */
 
     /* For a crash that was held. Such a record stands for that one time, and is never merged with a repeat. */
     const char *hold;   /* the name of its engine's socket, in the store */
@@ -62,6 +64,7 @@ typedef struct {
     /* The rest is zeroed unless the record has a patch. */
     Patch patch;
     const char *generator, *summary;
+    const char *alarm; /* as in a Candidate */
     bool vouched;
     bool chosen; /* a person let the program go on with it */
     Level level;

@@ -1,5 +1,6 @@
 #include "store/rows.h"
 
+#include "store/exchanges.h"
 #include "store/scene.h"
 
 /* AUTOINCREMENT: an id that was once printed must never come to mean another patch. */
@@ -12,7 +13,7 @@ const char rows_schema[] =
     "  generator TEXT, summary TEXT, vouched INTEGER, level TEXT,"
     "  replay TEXT, detail TEXT, result TEXT, compared INTEGER, reached INTEGER,"
     "  exact INTEGER, resume TEXT, rehearsal TEXT, example_input TEXT, example_old TEXT, example_new TEXT,"
-    "  branches INTEGER, chosen INTEGER, hold TEXT, test TEXT, test_obstacle TEXT);"
+    "  branches INTEGER, chosen INTEGER, hold TEXT, test TEXT, test_obstacle TEXT, alarm TEXT);"
     "CREATE TABLE files ("
     "  record INTEGER NOT NULL, file TEXT NOT NULL, old_text BLOB NOT NULL, new_text BLOB NOT NULL,"
     "  PRIMARY KEY (record, file));"
@@ -30,11 +31,15 @@ const char rows_schema[] =
     "  site TEXT NOT NULL, route TEXT NOT NULL, healed INTEGER NOT NULL, record INTEGER NOT NULL);"
     "CREATE TABLE edits ("
     "  record INTEGER NOT NULL, run TEXT NOT NULL, file TEXT NOT NULL, old_text BLOB NOT NULL, new_text BLOB NOT NULL);"
+    "CREATE TABLE exchanges ("
+    "  record INTEGER NOT NULL, position INTEGER NOT NULL, model TEXT NOT NULL, purpose TEXT NOT NULL,"
+    "  prompt TEXT NOT NULL, reply TEXT, trouble TEXT, input_tokens INTEGER NOT NULL, output_tokens INTEGER NOT NULL,"
+    "  is_estimate INTEGER NOT NULL, ms INTEGER NOT NULL, PRIMARY KEY (record, position));"
     "CREATE INDEX events_of_run ON events (run);"
     "CREATE TRIGGER forget_parts AFTER DELETE ON records BEGIN"
     "  DELETE FROM files WHERE record = old.id; DELETE FROM frames WHERE record = old.id;"
     "  DELETE FROM locals WHERE record = old.id; DELETE FROM choices WHERE record = old.id;"
-    "  DELETE FROM edits WHERE record = old.id;"
+    "  DELETE FROM edits WHERE record = old.id; DELETE FROM exchanges WHERE record = old.id;"
     "  UPDATE events SET site = '', route = '' WHERE record = old.id; END;";
 
 static const char write_record_sql[] =
@@ -45,7 +50,7 @@ static const char write_record_sql[] =
     "  :type, :message, :file, :function, :line, :interpreter, :pid, :reason,"
     "  :generator, :summary, :vouched, :level, :replay, :detail, :result, :compared, :reached,"
     "  :exact, :resume, :rehearsal, :example_input, :example_old, :example_new,"
-    "  :branches, :chosen, :hold, :test, :test_obstacle)";
+    "  :branches, :chosen, :hold, :test, :test_obstacle, :alarm)";
 
 static Str identity_of(Arena *arena, const Record *record) {
     if (record->hold)
@@ -106,6 +111,7 @@ void rows_write(Arena *arena, Database *database, Record *record, size_t choice)
     query_bind_text(&query, ":reason", record->reason);
     query_bind_text(&query, ":generator", record->generator);
     query_bind_text(&query, ":summary", record->summary);
+    query_bind_text(&query, ":alarm", record->alarm);
     query_bind_number(&query, ":vouched", record->vouched);
     query_bind_text(&query, ":level", level_names[record->level]);
     query_bind_number(&query, ":chosen", record->chosen);
@@ -119,6 +125,7 @@ void rows_write(Arena *arena, Database *database, Record *record, size_t choice)
     record->id = database_number(database, "SELECT last_insert_rowid()");
     write_files(arena, database, record);
     scene_write(database, record);
+    exchanges_write(database, record);
 }
 
 /* The position of a column's text among `names`. The first name is the default. */
@@ -175,6 +182,7 @@ Record rows_read(Arena *arena, const Query *row) {
         .chosen = query_number(row, "chosen") != 0,
         .generator = query_bytes(arena, row, "generator").data,
         .summary = query_bytes(arena, row, "summary").data,
+        .alarm = query_text(arena, row, "alarm"),
         .vouched = query_number(row, "vouched") != 0,
         .level = (Level)column_choice(arena, row, "level", level_names, LEVEL_COUNT),
         .verdict = read_verdict(arena, row),

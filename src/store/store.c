@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "store/calls.h"
+#include "store/exchanges.h"
 #include "store/rows.h"
 #include "store/scene.h"
 #include "store/state.h"
@@ -169,6 +170,7 @@ bool store_get(Store *store, int64_t id, Record *out, Error *err) {
         *out = rows_read(store->arena, &query);
         out->patch = rows_read_patch(store->arena, &store->database, id);
         scene_read(store->arena, &store->database, out);
+        out->transcript = exchanges_read(store->arena, &store->database, id);
     }
     query_end(&query);
     return database_check(&store->database, err);

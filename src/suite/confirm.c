@@ -11,7 +11,9 @@ typedef struct {
     Arena arena;
     Lane *lane;
     Strings variables; /* none for the user's commands as they are */
+    int64_t limit_ms;  /* for the command */
     bool is_built;
+    Str output; /* of the build if it failed, and otherwise of the command, or what is wrong with a case's */
     Confirmation result;
     Strings complaints;
     bool ok;
@@ -44,6 +46,9 @@ static bool run_case(Rehearsal *run, size_t index) {
     TestResult result;
     if (!cases_grade(&(Grader){&suite->cases, run->lane, &run->arena, &(Map){0}}, own, &fed, &result, &run->err))
         return false;
+    if (test_fails(result.status) && !run->result.objection)
+        run->output = str_from(str_format(&run->arena, "%s fails: %s", own->name,
+                                          cases_difference(&run->arena, &suite->cases, own, &fed)));
     if (test_fails(result.status))
         object(run, own->name, test_status_phrase(result.status), result.status);
     return true;
@@ -67,11 +72,12 @@ static void check_count(Rehearsal *run, Str output) {
 
 static bool run_command(Rehearsal *run) {
     const TestPlan *plan = &run->suite->settings.plan;
-    Execution execution = {.argv = plan->command, .variables = run->variables, .limit_ms = plan->whole_ms};
+    Execution execution = {.argv = plan->command, .variables = run->variables, .limit_ms = run->limit_ms};
     TestRun done;
     if (!plain_test(&run->arena, run->lane, &execution, &done, &run->err))
         return false;
     note_complaints(run, done.executed.output);
+    run->output = done.executed.output;
     run->result = (Confirmation){0};
     for (size_t i = 0; i < done.reports.count; i++) {
         const Reported *reported = &done.reports.items[i];
@@ -102,15 +108,17 @@ static void rehearse(void *shared, size_t index) {
     Executed built;
     run->ok = plain_build(&run->arena, run->lane, run->variables, &built, &run->err);
     run->is_built = run->ok && ending_status(&built.ending) == TEST_PASSED;
-    if (run->is_built)
+    if (run->is_built) {
         run->ok = run_tests(run);
-    else if (run->ok)
+    } else if (run->ok) {
         object(run, "the build", ending_phrase(&run->arena, &built.ending), TEST_FAILED);
+        run->output = built.output;
+    }
 }
 
 static bool prepare(Suite *suite, const Patch *patch, bool is_strict, Rehearsal *run, Error *err) {
     const TestPlan *plan = &suite->settings.plan;
-    *run = (Rehearsal){.suite = suite};
+    *run = (Rehearsal){.suite = suite, .limit_ms = plan->whole_ms};
     if (!lane_open(&run->arena, &suite->workspace, suite->language, &run->lane, err))
         return false;
     if (is_strict)
@@ -172,4 +180,17 @@ bool suite_confirm(Suite *suite, const Patch *patch, bool is_strict, Confirmatio
         arena_release(&runs[i].arena);
     }
     return ok;
+}
+
+Str suite_glimpse(Suite *suite, Arena *arena, const Patch *patch, int64_t limit_ms) {
+    Rehearsal run;
+    Error ignored;
+    if (prepare(suite, patch, false, &run, &ignored)) {
+        run.limit_ms = limit_ms;
+        carry_out(&run, 1, &ignored);
+    }
+    Str output = str_copy(arena, run.output);
+    lane_close(run.lane);
+    arena_release(&run.arena);
+    return output;
 }

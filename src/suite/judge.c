@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "base/interrupt.h"
 #include "base/parallel.h"
+#include "suite/account.h"
 #include "suite/examine.h"
 #include "suite/reach.h"
 #include "suite/steady.h"
@@ -140,7 +141,12 @@ static bool examine(void *self, Arena *arena, const Trials *passed, Error *err) 
     return examine_trials(self, passed, err) || interrupt_is_pending();
 }
 
+static const char *account(void *self, Arena *arena, const Trial *trial) {
+    return account_of(self, arena, trial);
+}
+
 Judge suite_judge(Suite *suite) {
     size_t batch_size = suite->runner->most_loaded * suite->stations.count;
-    return (Judge){suite, suite->runner->most_loaded < 200 ? 3 * batch_size : batch_size, judge, cost, examine};
+    return (Judge){suite,  suite->runner->most_loaded < 200 ? 3 * batch_size : batch_size, judge, cost, examine,
+                   account};
 }

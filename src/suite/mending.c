@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/interrupt.h"
 #include "base/path.h"
+#include "model/lesson.h"
 #include "repair/fuse.h"
 #include "source/units.h"
 #include "suite/confirm.h"
@@ -18,6 +19,7 @@ typedef struct {
     const MendingSettings *settings;
     Project project; /* with the patches of earlier stages in force */
     Suite suite;
+    Model *model; /* or NULL */
     Evidence evidence;
     Findings findings;
     Patch first_texts;        /* of the files that earlier stages changed; only their names and `before` count */
@@ -90,12 +92,22 @@ static bool needs_trials(const Locators *locators) {
     return false;
 }
 
-/* Mutants have to be made somewhere, so locators that go only by them borrow the others' suspects. */
+/* Mutants have to be made somewhere, and a model has to be shown something, so such locators borrow the others'
+ * suspects. */
 static Locators guides_for(const Run *run, const Locators *chosen) {
     for (size_t i = 0; i < chosen->count; i++)
-        if (!chosen->items[i]->needs_trials)
+        if (!chosen->items[i]->needs_trials && !chosen->items[i]->reason)
             return *chosen;
-    return run->settings->parts->locators;
+    Locators guides = {0};
+    const Locators *all = &run->settings->parts->locators;
+    for (size_t i = 0; i < all->count; i++) {
+        const Locator *locator = all->items[i];
+        bool is_wanted = locator->reason ? strings_contain(&run->settings->locators, locator->name)
+                                         : !locator->needs_trials || needs_trials(chosen);
+        if (is_wanted)
+            LIST_PUSH(run->arena, &guides, locator);
+    }
+    return guides;
 }
 
 static bool search(Run *run, Error *err) {
@@ -109,6 +121,7 @@ static bool search(Run *run, Error *err) {
                  .typing = suite_typing(suite),
                  .given = settings->given,
                  .corpus = corpus_files(run),
+                 .model = run->model,
                  .notes = &run->out->notes};
     Locators chosen = parts_locators(run->arena, settings->parts, &settings->locators);
     Search search = {.task = &task,
@@ -118,8 +131,9 @@ static bool search(Run *run, Error *err) {
                      .taker = {run, offer, watch},
                      .deadline = suite->settings.plan.deadline,
                      .pace = settings->only_locates || suite->survey.is_broken ? &pace_glance : &pace_gather};
+    search.only_locates = settings->only_locates;
     search.confidence = search.pace == &pace_gather ? settings->confidence : LEVEL_ANY;
-    if (suite->survey.is_broken)
+    if (suite->survey.is_broken && !run->model) /* with one, the loop shares the time out */
         search.deadline -= clock_left_ms(search.deadline) * (BROKEN_SHARE - 1) / BROKEN_SHARE;
     if (settings->only_locates && !needs_trials(&search.locators))
         search.generators.count = 0;
@@ -127,7 +141,14 @@ static bool search(Run *run, Error *err) {
         tell(run, "trying patches", NULL);
     bool ok = repair_search(run->arena, &search, &run->findings, err) || interrupt_is_pending();
     if (search.locators.count != chosen.count)
-        run->findings.suspects = fuse_locators(run->arena, &task, &chosen, &run->findings.trials);
+        run->findings.suspects =
+            fuse_locators(run->arena, &task, &chosen, &run->findings.trials, &run->findings.reasoning);
+    const Trial *winner = run->findings.winner;
+    run->out->explanation = run->findings.reasoning.explanation;
+    if (winner && run->model && settings->wants_lesson)
+        run->out->explanation = lesson_on(&task, &run->findings.suspects, &winner->candidate.patch);
+    else if (winner && !settings->only_locates)
+        run->out->explanation = NULL;
     return ok;
 }
 
@@ -204,6 +225,7 @@ static Proposal *proposal_of(Run *run, const Trial *trial) {
         .summary = earlier ? str_format(arena, "%s; %s", earlier->summary, candidate->summary) : candidate->summary,
         .prior = candidate->prior,
         .level = trial->level,
+        .alarm = candidate->alarm,
         .vouched = candidate->vouched,
         .verdict = trial->verdict,
         .refusal = trial->verdict.outcome == CHECK_PASSED ? trial->refusal : NULL,
@@ -285,6 +307,8 @@ static void begin_next_stage(Run *run) {
 
 static bool run_stages(Run *run, Error *err) {
     int64_t deadline = clock_now_ms() + run->settings->budget_ms;
+    if (run->model)
+        model_set_deadline(run->model, deadline);
     if (!survey(run, err))
         return false;
     note_failure(run);
@@ -312,7 +336,9 @@ bool mending_run(Arena *arena, const MendingSettings *settings, Mending *out, Er
         Locators locators = parts_locators(arena, settings->parts, &settings->locators);
         suite.jobs = needs_trials(&locators) ? suite.jobs : 1;
     }
+    run->model = model_open(arena, &settings->model, &out->notes, settings->model_watch);
     bool ok = suite_open(arena, &suite, &out->notes, &run->suite, err) && run_stages(run, err);
+    out->transcript = model_transcript(run->model);
     suite_close(&run->suite);
     return ok;
 }

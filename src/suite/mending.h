@@ -1,6 +1,7 @@
 /* mending.h: one `darn fix` or `darn locate`, from the first run of the tests to what there is to report. */
 #pragma once
 
+#include "model/model.h"
 #include "repair/repair.h"
 #include "suite/locations.h"
 #include "suite/suite.h"
@@ -20,6 +21,9 @@ typedef struct {
     int64_t budget_ms;
     Level confidence;
     bool only_locates;
+    bool wants_lesson; /* the model's explanation of a repair, for a learner */
+    ModelSettings model;
+    ModelWatch model_watch;
     Listener listener;
 } MendingSettings;
 
@@ -32,6 +36,7 @@ typedef struct {
     Verdict verdict;
     const char *refusal; /* why it is not the repair, though it passed; or NULL */
     const char *mistake; /* as in a Candidate */
+    const char *alarm;   /* the same */
     Locations places;
 } Proposal;
 
@@ -51,7 +56,9 @@ typedef struct {
     bool out_of_time;
     bool may_go_further; /* at a lower confidence */
 
-    Locations locations; /* best first */
+    Locations locations;     /* best first */
+    const char *explanation; /* the model's, of the mistake; untrusted, or NULL */
+    Transcript transcript;
     Strings notes;
     Str output; /* of the command, where there is nothing to repair */
 } Mending;

@@ -5,6 +5,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+enum { MOST_TOLD_FAILURES = 8 };
+
 void suite_note(const Suite *suite, const char *format, ...) {
     char text[1024];
     va_list args;
@@ -147,10 +149,40 @@ static void add_to_spectrum(const Test *test, size_t mark, size_t *marks, Spectr
     }
 }
 
+static void add_failures(const Suite *suite, Evidence *evidence) {
+    for (size_t i = 0; i < MIN(suite->failing.count, MOST_TOLD_FAILURES); i++) {
+        size_t index = suite->failing.items[i];
+        const Test *test = &suite->survey.tests.items[index];
+        FailingTest failure = {.test = test->name, .how = test_status_phrase(test->result.status)};
+        failure.detail = test->detail && test->detail[0] && test->result.status <= TEST_CRASHED ? test->detail : NULL;
+        if (index < suite->cases.count) {
+            failure.input = suite->cases.items[index].input;
+            failure.expected = suite->cases.items[index].expected;
+        }
+        LIST_PUSH(suite->arena, &evidence->failures, failure);
+    }
+}
+
+static void add_test_files(const Suite *suite, Evidence *evidence) {
+    Map sources = {0};
+    for (size_t i = 0; i < evidence->sources.count; i++)
+        *map_slot(suite->arena, &sources, str_from(evidence->sources.items[i])) = evidence;
+    const FolderEntries *entries = &suite->workspace.entries;
+    for (const FolderEntry *entry = entries->items; entry < entries->items + entries->count; entry++) {
+        const char *own = suite->language->test_extension;
+        bool is_code = language_has_file(suite->language, entry->name) || (own && str_ends(str_from(entry->name), own));
+        if (is_code && S_ISREG(entry->status.st_mode) && !workspace_lends(entry) &&
+            !map_find(&sources, str_from(entry->name)))
+            LIST_PUSH(suite->arena, &evidence->test_files, entry->name);
+    }
+}
+
 Evidence suite_evidence(Suite *suite) {
     const Survey *survey = &suite->survey;
     Evidence evidence = survey->evidence;
     evidence.sources = suite->settings.plan.sources;
+    add_failures(suite, &evidence);
+    add_test_files(suite, &evidence);
     Spectrum *spectrum = &evidence.spectrum;
     for (size_t i = 0; i < survey->places.count; i++)
         LIST_PUSH(suite->arena, &spectrum->lines,

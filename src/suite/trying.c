@@ -84,6 +84,10 @@ static TestScore score_of(const Suite *suite, const Job *job) {
     for (size_t i = 0; i < job->tests.count && job->results[i].status != TEST_NOT_RUN; i++) {
         const Test *test = test_at(suite, job->tests.items[i]);
         bool passes = job->results[i].status == TEST_PASSED;
+        if (!passes && !score.failed_test) {
+            score.failed_test = job->tests.items[i] + 1;
+            score.is_stuck = job->results[i].status > TEST_CRASHED;
+        }
         if (!test_fails(test->result.status)) {
             score.broken += !passes;
         } else if (passes) {

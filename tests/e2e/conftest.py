@@ -10,8 +10,11 @@ import textwrap
 from pathlib import Path
 
 import pytest
+from model_servers import Model
 
 DARN = os.environ.get("DARN", str(Path(__file__).parents[2] / "build" / "darn"))
+# No test may reach a model of the developer's.
+MODEL_VARIABLES = ("DARN_MODEL", "OPENAI_", "ANTHROPIC_", "OLLAMA_")
 EDIT = re.compile(r"«(.*?)→(.*?)»", re.S)
 
 
@@ -57,6 +60,8 @@ class Project:
         self.files = {}
         self.environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "1", "PYTHONHASHSEED": "0"}
         self.environment.pop("PYTHONUNBUFFERED", None)
+        for name in [name for name in self.environment if name.startswith(MODEL_VARIABLES)]:
+            del self.environment[name]
 
     def write(self, source=None, **others):
         named = {name.replace("__", "/") + ".py": text for name, text in others.items()}
@@ -151,3 +156,10 @@ class Project:
 @pytest.fixture
 def project(tmp_path):
     return Project(tmp_path)
+
+
+@pytest.fixture
+def model(project, request):
+    served = Model(project, getattr(request, "param", "openai"))
+    yield served
+    served.close()

@@ -9,7 +9,7 @@ import os
 import sys
 import time
 
-from . import import_lock, native
+from . import import_lock, native, settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ UNAVAILABLE = 96
 STOPPED = 97
 
 _LENGTH_BYTES = 4
+_KEY_STAND_IN = "withheld-by-darn"
 _FORK_SENSITIVE = [("random", "getstate", "setstate"), ("asyncio.events", "_get_running_loop", "_set_running_loop")]
 _monotonic = time.monotonic
 _parent_channel = -1
@@ -104,6 +105,13 @@ def _unlock_standard_streams() -> None:
             io.BufferedWriter.__init__(buffer, buffer.raw)
 
 
+def _withhold_keys() -> None:
+    """The program may need a model's key, but a patch that is being tried must not find it."""
+    for name in settings.WITHHELD_VARIABLES:
+        if native.blank_variable(os.fsencode(name)):
+            os.environ[name] = _KEY_STAND_IN
+
+
 class Fork:
     """Returns in both processes. The child is killed after `seconds`."""
 
@@ -121,6 +129,7 @@ class Fork:
                 _unlock_standard_streams()
                 for restore, state in restorers:
                     restore(state)
+            _withhold_keys()
             for prepare in in_each_child:
                 prepare()
             native.reset_sandbox(False)

@@ -19,6 +19,7 @@ BUDGET_SECONDS = int(_value("budget_ms", "30000")) / 1000
 HEAL_FUTURES = _value("heal_futures") == "1"
 REPAIR_RAISES = _value("repair_raises") == "1"
 FUZZ_SECONDS = int(_value("fuzz_ms", "0")) / 1000
+WITHHELD_VARIABLES = RAW_SETTINGS.get("withhold", [])
 SEED = int(_value("seed", "0"))
 
 # A number, not sys.version_info, so that the type checker reads the branches for every version.

@@ -182,7 +182,21 @@ static PyObject *leave(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(argument
     _exit(EXIT_SUCCESS);
 }
 
+/* Whether the variable is set. Its bytes are wiped, since /proc shows them whatever setenv does. */
+static PyObject *blank_variable(PyObject *module, PyObject *arguments) {
+    (void)module;
+    const char *name = NULL;
+    if (!PyArg_ParseTuple(arguments, "y", &name))
+        return NULL;
+    char *value = getenv(name);
+    bool is_set = value && value[0];
+    if (is_set)
+        explicit_bzero(value, strlen(value));
+    return PyBool_FromLong(is_set);
+}
+
 PyMethodDef process_methods[] = {
+    {"blank_variable", blank_variable, METH_VARARGS, NULL},
     {"fork_sandboxed", fork_sandboxed, METH_VARARGS, NULL},
     {"spawn_engine", spawn_engine, METH_VARARGS, NULL},
     {"send_all", send_all, METH_VARARGS, NULL},

@@ -62,6 +62,7 @@ const Language lang_prolog = {
     .name = "prolog",
     .tools = {(const char *const[]){"swipl", "--version", NULL}, "9.0", "SWI-Prolog", "swi-prolog-nox"},
     .extensions = (const char *const[]){".pl", ".pro", ".prolog", NULL},
+    .test_extension = ".plt",
     .recognises = recognises,
     .open_grammar = prolog_open_grammar,
     .element = element,

@@ -147,6 +147,7 @@ static bool python_attach(Arena *arena, const char *runtimes, Error *err) {
 const LiveSupport python_live = {
     .obstacle = python_obstacle,
     .attach = python_attach,
+    .alarm = python_alarm,
     .interpreter = "python3",
     .selftest = "python/boot/selftest.py",
 };

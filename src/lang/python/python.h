@@ -16,3 +16,4 @@ bool python_is_command(Arena *arena, const char *const *command);
 /* PYTHONPATH with darn's way in first; NULL if it cannot be named there. */
 const char *python_search_path(Arena *arena, const char *runtimes);
 Fault python_classify(const Exception *exception);
+const char *python_alarm(Arena *arena, const SourceFile *before, const SourceFile *after);

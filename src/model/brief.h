@@ -1,0 +1,28 @@
+/* brief.h: a failure and its code, as a model is told of them, with the secrets hidden. */
+#pragma once
+
+#include "model/excerpts.h"
+#include "model/redact.h"
+#include "model/settings.h"
+
+/* A line of the source that was shown otherwise than it is. Neither has blanks at its ends. */
+typedef struct {
+    Str shown, real;
+} Disguise;
+
+typedef struct {
+    Excerpts excerpts;
+    LIST(Disguise) disguises;
+    Redactor redactor;
+    const char *code, *numbered_code, *failure;
+} Brief;
+
+Brief brief_write(Arena *arena, const Task *task, const Suspects *suspects, Disclosure values, size_t most_bytes);
+
+/* failure.c */
+const char *failure_describe(Redactor *redactor, const Task *task, Disclosure values);
+
+/* A code block that nothing in `code` can close. */
+void add_fenced(Buf *out, const char *language, Str code);
+/* Cut at the end of a line if it can be, with a mark. */
+const char *clipped(Arena *arena, const char *text, size_t most_bytes);

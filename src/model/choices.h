@@ -1,0 +1,11 @@
+/* choices.h: numbers in a reply. */
+#pragma once
+
+#include "base/str.h"
+
+/* The score, from 0 to 10, that a reply gives each of `count` answers; -1 where it gives none. */
+double *choices_scores(Arena *arena, const char *reply, size_t count);
+
+/* The positions, from 0, that follow the last `label`, in order. False if it has no such line, or one that is neither
+ * a list nor "none". */
+bool choices_listed(Arena *arena, const char *reply, const char *label, size_t count, Indexes *out);

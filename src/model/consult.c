@@ -1,0 +1,58 @@
+#include "model/consult.h"
+
+#include "base/text.h"
+#include "source/diff.h"
+
+#include <string.h>
+
+enum { LEAST_BRIEF_BYTES = 700, SHARE_OF_A_FILLING = 2, MOST_PATCH_BYTES = 1500 };
+
+static const char *write_prompt(const Task *task, Brief *brief, const Question *question) {
+    const Model *model = task->model;
+    Arena *arena = model->arena;
+    Fillings all = {0};
+    LIST_PUSH(arena, &all, (NamedText){"language", task->language->name});
+    LIST_PUSH(arena, &all, (NamedText){"code", brief->code});
+    LIST_PUSH(arena, &all, (NamedText){"numbered_code", brief->numbered_code});
+    LIST_PUSH(arena, &all, (NamedText){"failure", brief->failure});
+    for (size_t i = 0; i < question->fillings.count; i++) {
+        NamedText filling = question->fillings.items[i];
+        filling.text =
+            clipped(arena, redact_data(&brief->redactor, filling.text), model->brief_bytes / SHARE_OF_A_FILLING);
+        LIST_PUSH(arena, &all, filling);
+    }
+    return prompts_fill(arena, &model->prompts, question->prompt, &all);
+}
+
+Answers consult(const Task *task, const Suspects *suspects, const Question *question) {
+    Model *model = task->model;
+    size_t overflowed_bytes = SIZE_MAX;
+    for (; !model->is_spent && model->brief_bytes >= LEAST_BRIEF_BYTES; model->brief_bytes /= 2) {
+        Answers answers = {0};
+        answers.brief = brief_write(model->arena, task, suspects, model->settings->values, model->brief_bytes);
+        if (answers.brief.excerpts.count == 0)
+            break;
+        const char *prompt = write_prompt(task, &answers.brief, question);
+        if (strlen(prompt) >= overflowed_bytes)
+            continue;
+        Replies replies = model_ask(model, question->prompt, prompt, question->samples);
+        answers.texts = replies.texts;
+        if (!replies.has_overflowed || replies.texts.count)
+            return answers;
+        overflowed_bytes = strlen(prompt);
+    }
+    if (!model->is_spent)
+        model_note(model, overflowed_bytes == SIZE_MAX ? "there is no code to show it"
+                                                       : "the prompt cannot be made short enough for it");
+    model->is_spent = true;
+    return (Answers){0};
+}
+
+const char *patch_shown(Arena *arena, const Patch *patch) {
+    Str diff = diff_write(arena, patch, 1);
+    while (diff.len && !str_starts(diff, "---"))
+        str_cut(&diff, '\n');
+    Buf text = {.arena = arena};
+    add_fenced(&text, "diff", str_from(clipped(arena, text_valid(arena, diff), MOST_PATCH_BYTES)));
+    return buf_str(&text).data;
+}

@@ -1,0 +1,22 @@
+/* consult.h: putting one of the prompts to the task's model. */
+#pragma once
+
+#include "model/brief.h"
+#include "model/model.h"
+
+typedef struct {
+    const char *prompt; /* by name */
+    Fillings fillings;  /* beside those that the brief supplies */
+    size_t samples;
+} Question;
+
+typedef struct {
+    Strings texts; /* none if the model could not be asked */
+    Brief brief;   /* what it was shown */
+} Answers;
+
+/* A prompt that overflows is made shorter, and never sent again as it was. */
+Answers consult(const Task *task, const Suspects *suspects, const Question *question);
+
+/* A patch, as a model is shown it. */
+const char *patch_shown(Arena *arena, const Patch *patch);
