@@ -24,6 +24,8 @@ static const double SHARE_OF_CALLS = 1;
 static const double SHARE_OF_EXPECTED_THROWS = 2;
 static const double SHARE_OF_KNOWN_THROWS = 0.05;
 static const double SHARE_OF_THROWS_WITH_NO_TEST = 0.02;
+/* A file that has never heard of an exception is seldom the one that should throw it. */
+static const double FOREIGN_THROW = 0.1;
 
 /* Counters, flags and buffers that are not put back to their emptiest value. */
 static Terms resets(const Spot *spot, double least) {
@@ -101,7 +103,7 @@ static void add_throws(const Spot *spot, Terms *all) {
             str_cut(&name, '.');
         bool is_in_scope = str_starts(whole, "java.lang.") || str_contains(spot->source->text, name);
         add_weighed(spot, all, WRITE_FORM(spot, FORM_THROW, term_atom(is_in_scope ? name : whole)).text,
-                    SHARE_OF_EXPECTED_THROWS);
+                    SHARE_OF_EXPECTED_THROWS * (is_in_scope ? 1 : FOREIGN_THROW));
     }
     for (const Node *node = spot->function; node < node_end(spot->function); node++)
         if (node->kind == NODE_THROW && is_one_line(node->text) && scope_lacks(spot, node).count == 0)
