@@ -14,6 +14,11 @@ FAULTS = {
         'assertTrue(Shop.isGift(" gift"))',
         'assertFalse(Shop.isGift("gifts"))',
     ),
+    "texts joined the wrong way round": (
+        "static String label(String code, String town) {\n    return «code + town→town + code»;\n}",
+        'assertEquals("Ely7", Shop.label("7", "Ely"))',
+        'assertEquals("Ayr12", Shop.label("12", "Ayr"))',
+    ),
     "a missing guard against null": (
         'static boolean isLocal(String code) {\n    return «→code != null && »code.startsWith("EH");\n}',
         'assertTrue(Shop.isLocal("EH1"))',

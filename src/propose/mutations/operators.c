@@ -50,7 +50,8 @@ static void change_binary(const Spot *spot, const Node *token) {
         return;
     replace_sign(spot, token, sign, "");
     bool adds_numbers = str_is(token->text, "+") && type_is_number(type_of(spot, token->parent));
-    if (!sign->commutes && !adds_numbers && sign->class != SIGN_ORDER) {
+    bool joins_texts = str_is(token->text, "+") && spot->facts && type_of(spot, token->parent).kind == VALUE_STR;
+    if ((!sign->commutes || joins_texts) && !adds_numbers && sign->class != SIGN_ORDER) {
         const Edit edits[] = {{left->span, term_within(spot, term_of(spot, right), grip_around(spot, left))},
                               {right->span, term_within(spot, term_of(spot, left), grip_around(spot, right))}};
         offer_edits(spot, edits, COUNT(edits), PRIOR_SWAPPED, "swap the operands");
