@@ -37,12 +37,14 @@ job_results(Job, true, _, [Result]) :- !,
 job_results(Job, false, _, Results) :-
     _{variant: Variant, tests: Tests, steps: Steps, ms: Times, tolerance: Tolerance, rough: IsRough} :< Job,
     plan(Tests, Steps, Times, 1, Plan),
+    statistics(cputime, Start),
     results(Variant, Plan, Tolerance, First),
     purse_for_a_job(Income),
     flag('$darn_purse', Purse, Purse + Income),
     (   IsRough == true,
         First = [[hung, _]],
         second_chance_factor(Factor),
+        \+ is_too_slow(Start, Times, Factor),
         Steps = [Few|_],
         Cost is Few * Factor,
         Cost =< Purse
@@ -51,6 +53,11 @@ job_results(Job, false, _, Results) :-
         results(Variant, Longer, Tolerance, Results)
     ;   Results = First
     ).
+
+% At this pace the clock would end the second run before its steps did, as with a loop whose terms grow.
+is_too_slow(Start, [Ms|_], Factor) :-
+    statistics(cputime, End),
+    (End - Start) * 1000 * Factor > Ms * sqrt(Factor).
 
 plan([], [], [], _, []).
 plan([Index|Tests], [Few|Steps], [Ms|Times], Factor, [Index-limit(Many, Longer)|Plan]) :-

@@ -6,7 +6,7 @@
 #include "probe/message.h"
 #include "source/units.h"
 
-enum { RESTART_COST = 300, MOST_LOADED = 200, WHOLE_RUNS_IN_A_SURVEY = 4 };
+enum { RESTART_COST = 300, MOST_LOADED = 200 };
 /* In inferences. A test that fails may do so early, so it gets more, and a share of what the others take. */
 enum {
     LEAST_STEPS = 2000,
@@ -31,8 +31,7 @@ static bool survey(void *self, Arena *arena, Survey *out, Error *err) {
         out->remedy = "install SWI-Prolog 9 or later; Debian's package is swi-prolog-nox";
         return true;
     }
-    int64_t deadline = clock_now_ms() + plan->whole_ms * WHOLE_RUNS_IN_A_SURVEY;
-    json_t *reply = remote_ask(&worker->warm, "survey", json_object(), deadline, err);
+    json_t *reply = remote_ask(&worker->warm, "survey", json_object(), worker_deadline(worker), err);
     if (!reply) {
         out->unfit = str_format(arena, "%s", err->text);
         return true;
@@ -107,7 +106,7 @@ static bool run_together(Worker *worker, Job *jobs, size_t count, Error *err) {
         json_array_append_new(list, job_message(worker, &jobs[i], i ? jobs[i].variant : host.variant));
     json_t *fields = json_pack("{s:o, s:I, s:b}", "jobs", list, "left_ms",
                                (json_int_t)clock_left_ms(bench->plan->deadline), "is_whole", bench->survey->is_broken);
-    json_t *reply = remote_ask(host.remote, "run", fields, CLOCK_NEVER, err);
+    json_t *reply = remote_ask(host.remote, "run", fields, worker_deadline(worker), err);
     for (size_t i = 0; reply && i < count; i++)
         reply_read_results(json_array_get(json_object_get(reply, "results"), i), &jobs[i]);
     json_decref(reply);
@@ -144,7 +143,8 @@ static bool feed(void *self, Arena *arena, const Feeding *feeding, Fed *out, Err
         return false;
     if (!host.remote)
         return true;
-    json_t *reply = remote_ask(host.remote, "feed", feeding_message(worker, feeding, host.variant), CLOCK_NEVER, err);
+    json_t *reply =
+        remote_ask(host.remote, "feed", feeding_message(worker, feeding, host.variant), worker_deadline(worker), err);
     *out = reply_read_fed(arena, reply);
     bool ok = reply && (!feeding->survey || reply_read_evidence(arena, reply, feeding->survey, &out->covered, err));
     if (feeding->survey)
@@ -157,7 +157,7 @@ static json_t *ask_to_explore(const Worker *worker, Remote *remote, Error *err) 
     json_int_t steps = (json_int_t)steps_for_the_unknown(worker) * PATIENCE_FOR_QUERIES;
     json_t *fields =
         json_pack("{s:I, s:I}", "seed", (json_int_t)(remote->bench.plan->seed & INT32_MAX), "steps", steps);
-    return remote_ask(remote, "explore", fields, CLOCK_NEVER, err);
+    return remote_ask(remote, "explore", fields, worker_deadline(worker), err);
 }
 
 /* A fresh process makes the same queries from the same seed, and has the patched program as its own. */
@@ -197,7 +197,7 @@ static bool vary(void *self, Arena *arena, const StrList *inputs, size_t count, 
         json_array_append_new(given, message_from_bytes(inputs->items[i]));
     json_t *fields = json_pack("{s:o, s:I, s:I}", "inputs", given, "count", (json_int_t)count, "seed",
                                (json_int_t)(worker->warm.bench.plan->seed & INT32_MAX));
-    json_t *reply = remote_ask(&worker->warm, "vary", fields, CLOCK_NEVER, err);
+    json_t *reply = remote_ask(&worker->warm, "vary", fields, worker_deadline(worker), err);
     size_t i = 0;
     const json_t *input = NULL;
     json_array_foreach(json_object_get(reply, "inputs"), i, input) {

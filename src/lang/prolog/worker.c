@@ -46,6 +46,11 @@ static void forget_variants(Worker *worker) {
     worker->fresh_variant = UNPATCHED;
 }
 
+int64_t worker_deadline(const Worker *worker) {
+    enum { WHOLE_RUNS_IN_A_REQUEST = 4 };
+    return clock_now_ms() + worker->warm.bench.plan->whole_ms * WHOLE_RUNS_IN_A_REQUEST;
+}
+
 bool worker_revive(Worker *worker, Error *err) {
     forget_variants(worker);
     return start(&worker->warm, worker->shared->swipl, err);
@@ -68,7 +73,7 @@ bool worker_load(void *self, Arena *arena, const Patch *const *patches, size_t c
     forget_variants(worker);
     json_t *fields = json_pack("{s:o, s:b}", "patches", remote_patches(patches, count), "is_broken",
                                worker->warm.bench.survey->is_broken);
-    json_t *reply = remote_ask(&worker->warm, "load", fields, CLOCK_NEVER, err);
+    json_t *reply = remote_ask(&worker->warm, "load", fields, worker_deadline(worker), err);
     if (!reply)
         return false;
     for (size_t i = 0; i < count; i++)

@@ -32,3 +32,5 @@ void worker_close(void *self);
 bool worker_load(void *self, Arena *arena, const Patch *const *patches, size_t count, Loading *out, Error *err);
 bool worker_needs_restart(const Worker *worker, size_t variant);
 bool worker_host(Worker *worker, size_t variant, Host *out, Error *err);
+/* For a request that is sent now. Only a worker that is wedged outside its own limits misses it. */
+int64_t worker_deadline(const Worker *worker);
