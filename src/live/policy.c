@@ -21,9 +21,6 @@ static const char *objection_to_generated(Arena *arena, const Settings *settings
     const Verdict *verdict = &trial->verdict;
     if (verdict->outcome != CHECK_PASSED)
         return with_cause(arena, "the crashing call could not be replayed", verdict->detail);
-    if (trial->candidate.alarm)
-        return str_format(arena, "a model wrote it, and it adds %s, which only a person may approve",
-                          trial->candidate.alarm);
     if (verdict->rehearsal == CHECK_FAILED)
         return "the program failed again when it ran ahead with the patch";
     if (verdict->reached == 0 && !trial->candidate.confined)
@@ -35,6 +32,9 @@ static const char *objection_to_generated(Arena *arena, const Settings *settings
 }
 
 const char *policy_objection(Arena *arena, const Settings *settings, const Trial *trial) {
+    if (trial->candidate.alarm)
+        return str_format(arena, "a model wrote it, and it adds %s, which only a person may approve",
+                          trial->candidate.alarm);
     const char *objection = objection_to_any(arena, &trial->verdict);
     if (!objection && !trial->candidate.vouched)
         objection = objection_to_generated(arena, settings, trial);

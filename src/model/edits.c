@@ -86,6 +86,19 @@ static Span span_of_lines(Str text, const StrList *lines, Span range) {
     return (Span){start, range.end < lines->count ? (size_t)(lines->items[range.end].data - text.data) : text.len};
 }
 
+/* What is left of the old lines, without the prose at either end that the new ones merely lack. */
+static Span without_lost_prose(const SourceFile *old, Span was, const SourceFile *new, Span now) {
+    if (now.end == now.start)
+        return was;
+    if (!is_prose(new, (Span){now.start, line_next(new->text, now.start)}))
+        while (was.start < was.end && is_prose(old, (Span){was.start, line_next(old->text, was.start)}))
+            was.start = line_next(old->text, was.start);
+    if (!is_prose(new, (Span){line_start(new->text, now.end - 1), now.end}))
+        while (was.start < was.end && is_prose(old, (Span){line_start(old->text, was.end - 1), was.end}))
+            was.end = line_start(old->text, was.end - 1);
+    return was;
+}
+
 /* A model that writes a function out again tends to lose its comments, and those are kept. */
 static FilePatch changes_of(const Editing *editing, const Draft *draft) {
     Arena *arena = editing->arena;
@@ -94,12 +107,15 @@ static FilePatch changes_of(const Editing *editing, const Draft *draft) {
     StrList old_lines = lines_split(arena, old->text);
     StrList new_lines = lines_split(arena, new->text);
     Changes changes = compare_lines(arena, &old_lines, &new_lines);
+    bool is_well_formed = !node_find(old->root, NODE_ERROR); /* or what seems a comment may be the fault */
     FilePatch part = {.file = old->name, .before = old->text};
     for (const Change *change = changes.items; change < changes.items + changes.count; change++) {
         Span was = span_of_lines(old->text, &old_lines, change->old);
         Span now = span_of_lines(new->text, &new_lines, change->new);
-        if (is_prose(old, was) && is_prose(new, now) && !node_find(old->root, NODE_ERROR))
+        if (is_well_formed && is_prose(old, was) && is_prose(new, now))
             continue;
+        if (is_well_formed)
+            was = without_lost_prose(old, was, new, now);
         Edit edit = edit_between(str_slice(old->text, was.start, was.end), str_slice(new->text, now.start, now.end));
         edit.span = (Span){was.start + edit.span.start, was.start + edit.span.end};
         LIST_PUSH(arena, &part.edits, edit);

@@ -18,7 +18,6 @@ typedef struct {
     const Task *task;
     Disclosure values;
     Buf text;
-    Nodes shown_tests;
 } Telling;
 
 static const char *message(Telling *telling, const char *text) {
@@ -107,41 +106,57 @@ static Str own_name(const char *test) {
     return (Str){test + start, end - start};
 }
 
-static bool is_test_named(const Node *node, Str name) {
-    if (node->kind != NODE_FUNCTION)
-        return false;
-    const Node *head = node_child(node, ROLE_PARAMETERS);
-    const Node *own = head && head->kind == NODE_CALL ? node_child(head, ROLE_ARGUMENTS) : declared_name(node);
-    return own && str_equal(own->text, name);
+/* As in `test(adds) :-` and `TEST(adds) {`, with the indented lines below. */
+static Str test_declared(Arena *arena, Str text, Str name) {
+    Str opening = str_from(str_format(arena, "(%.*s", STR_ARGS(name)));
+    for (size_t start = 0; start < text.len; start = line_next(text, start)) {
+        size_t at = start;
+        while (at < text.len && is_word_byte(text.data[at]))
+            at++;
+        size_t after = at + opening.len;
+        if (at == start || after >= text.len || !str_equal(str_slice(text, at, after), opening) ||
+            is_word_byte(text.data[after]))
+            continue;
+        size_t end = line_next(text, start);
+        while (end < text.len && strchr(" \t}", text.data[end]))
+            end = line_next(text, end);
+        return str_slice(text, start, end);
+    }
+    return (Str){0};
 }
 
-static const Node *find_test(const Telling *telling, const char *test, bool in_named_file) {
+static Str test_in(Arena *arena, const SourceFile *source, Str name) {
+    for (const Node *node = source->root; node < node_end(source->root); node++) {
+        const Node *own = node->kind == NODE_FUNCTION ? declared_name(node) : NULL;
+        if (own && str_equal(own->text, name))
+            return node->text;
+    }
+    return test_declared(arena, source->text, name);
+}
+
+/* Empty if it is not found. */
+static Str find_test(const Telling *telling, const char *test, bool in_named_file) {
     const Strings *files = &telling->task->evidence->test_files;
+    Str code = {0};
     size_t read = 0;
-    for (size_t i = 0; i < files->count && read < MOST_TEST_FILES; i++) {
+    for (size_t i = 0; i < files->count && read < MOST_TEST_FILES && !code.len; i++) {
         Str base = str_from(path_base(files->items[i]));
         if (str_contains(str_from(test), str_cut(&base, '.')) != in_named_file)
             continue;
         read++;
         const SourceFile *source = shelf_get(telling->task->shelf, files->items[i]);
-        for (const Node *node = source ? source->root : NULL; node && node < node_end(source->root); node++)
-            if (is_test_named(node, own_name(test)))
-                return node;
+        if (source && own_name(test).len)
+            code = test_in(telling->arena, source, own_name(test));
     }
-    return NULL;
+    return code;
 }
 
 static void add_test_code(Telling *telling, const char *name) {
-    const Node *test = find_test(telling, name, true);
-    test = test ? test : find_test(telling, name, false);
-    for (size_t i = 0; i < telling->shown_tests.count; i++)
-        if (telling->shown_tests.items[i] == test)
-            return;
-    if (!test)
-        return;
-    LIST_PUSH(telling->arena, &telling->shown_tests, test);
-    const char *code = clipped(telling->arena, redact_code(telling->redactor, test->text), MOST_TEST_BYTES);
-    add_fenced(&telling->text, telling->task->language->name, str_from(code));
+    Str test = find_test(telling, name, true);
+    test = test.len ? test : find_test(telling, name, false);
+    const char *code = clipped(telling->arena, redact_code(telling->redactor, test), MOST_TEST_BYTES);
+    if (test.len && !str_contains(buf_str(&telling->text), str_from(code)))
+        add_fenced(&telling->text, telling->task->language->name, str_from(code));
 }
 
 static void add_failure(Telling *telling, const FailingTest *failure) {
@@ -165,7 +180,7 @@ static void add_failure(Telling *telling, const FailingTest *failure) {
 
 const char *failure_describe(Redactor *redactor, const Task *task, Disclosure values) {
     const Evidence *evidence = task->evidence;
-    Telling telling = {redactor->arena, redactor, task, values, {.arena = redactor->arena}, {0}};
+    Telling telling = {redactor->arena, redactor, task, values, {.arena = redactor->arena}};
     for (size_t i = 0; i < MIN(evidence->diagnostics.count, MOST_DIAGNOSTICS); i++) {
         const Diagnostic *error = &evidence->diagnostics.items[i];
         buf_format(&telling.text, "It does not compile: %s:%ld: %s\n", error->file, error->line,

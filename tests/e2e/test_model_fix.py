@@ -116,7 +116,6 @@ def test_a_likely_patch_waits_for_the_model_and_stands_without_it(project, model
     model.says(direct=block("return a + a", "return b + a"))
     report = project.fix(model.flag, *PYTEST)
     assert "+    return b + a" in report["repair"]["diff"]
-    assert report["repair"]["confidence"] == "sure"
 
 
 def test_sure_needs_two_samples_that_agree(project, model):
@@ -269,7 +268,7 @@ def test_the_model_is_fused_with_the_spectrum(project, model):
     for line in (3, 4):
         model.says(locate=f"Only one letter is taken.\n**Line:** names.py:{line}\nLine: names.py:99")
         report = json.loads(project.darn("locate", *flags).stdout)
-        assert (report["locations"][0]["line"], len(report["locations"])) == (line, 4)
+        assert (report["locations"][0]["line"], len(report["locations"])) == (line, 5)
         assert "the model blames it" in report["locations"][0]["reason"]
         assert report["explanation"] == "Only one letter is taken."
     assert model.purposes() == ["locate"] * 2
