@@ -72,8 +72,13 @@ static void add_frames(Telling *telling) {
     const Evidence *evidence = telling->task->evidence;
     if (evidence->frames.count)
         buf_add_text(&telling->text, "The stack, innermost first:\n");
-    for (size_t i = 0; i < MIN(evidence->frames.count, MOST_FRAMES); i++) {
+    size_t shown = 0;
+    for (size_t i = 0; i < evidence->frames.count && shown < MOST_FRAMES; i++) {
         const Frame *frame = &evidence->frames.items[i];
+        bool is_recursion = i && frame->line == frame[-1].line && strcmp(frame->file, frame[-1].file) == 0;
+        if (is_recursion && (i >= FRAMES_WITH_VALUES || frame->locals.count == 0))
+            continue;
+        shown++;
         const SourceFile *source = shelf_get(telling->task->shelf, frame->file);
         Span span = source ? source_line_span(source, frame->line) : (Span){0};
         Str line = source ? str_slice(source->text, span.start, span.end) : str_from("");
