@@ -134,7 +134,7 @@ REPLIES = {
     "part of a line": block("name[0]", RIGHT),
     "with CRLF": FIX.replace("\n", "\r\n"),
     "after reasoning aloud": f"<think>{WRONG}</think>{FIX}",
-    "a diff": f"```diff\n--- a/names.py\n+++ b/names.py\n@@ -9,1 +9,1 @@\n-    return name[0]\n+    return {RIGHT}\n```",
+    "a diff": f"```diff\n--- a/names.py\n+++ b/names.py\n@@ -9 +9 @@\n-    return name[0]\n+    return {RIGHT}\n```",
     "the function, without its comments": f"```python\ndef initials(name):\n    return {RIGHT}\n\nprint(1)\n```",
     "the old function, then the new": "```\ndef initials(name):\n    return name[0]\n```\nbecomes\n"
     f"```\n    def initials(name):\n        return {RIGHT}\n```",

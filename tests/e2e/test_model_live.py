@@ -1,9 +1,11 @@
 """A scripted model under darn run: when a patch is sure, what is refused, and what is sent."""
 
 import json
+import subprocess
 import sys
 
 import pytest
+from conftest import DARN
 from model_servers import KEY, Raw, Stall, block
 
 ALONE = "--generators=model"
@@ -149,6 +151,21 @@ def test_a_patch_that_reaches_out_needs_a_person(project, model, alarm):
     assert (done.returncode, done.stdout) == (1, "5\n45\n"), done.stderr
     assert f"it adds {alarm}" in done.stderr
     assert f"It adds {alarm}, which is not allowed" in model.prompts()[1]
+
+
+def test_a_person_can_approve_it(project, model):
+    model.says(direct=guarded("return eval('90')"))
+    command = [DARN, "run", model.flag, ALONE, "--model-calls=1", "--on-crash=hold", "--wait=2m", "--"]
+    options = {"cwd": project.root, "env": project.environment, "text": True}
+    with subprocess.Popen(
+        [*command, sys.executable, "job.py"], stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options
+    ) as job:
+        assert any("to give up" in line for line in job.stderr)
+        refused = project.darn("resume", "--choice=1")
+        accepted = project.darn("resume", "--choice=1", "--accept")
+        assert job.communicate(timeout=150)[0] == HEALED
+    assert (refused.returncode, accepted.returncode) == (1, 0)
+    assert "it adds a use of eval" in refused.stdout + refused.stderr
 
 
 def test_harmless_names_raise_no_alarm(project, model):
