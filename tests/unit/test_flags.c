@@ -24,7 +24,7 @@ TEST(flags_become_settings) {
         const char *line, *want;
     } rows[] = {
         {"",
-         "budget_ms=30000\nfuzz_ms=0\nseed=0\ngenerator=given\ngenerator=templates\ngenerator=genetic\nconfidence=sure\n"},
+         "budget_ms=30000\nfuzz_ms=0\nseed=0\ngenerator=given\ngenerator=templates\ngenerator=genetic\ngenerator=model\nconfidence=sure\n"},
         {"", "on_crash=heal\nwait_ms=0\nmax_heals=100\nmax_repeats=3\nmax_searches=1\n"},
         {"--on-crash=hold --wait=2m", "on_crash=hold\nwait_ms=120000\n"},
         {"--wait=forever --max-heals=0", "wait_ms=-1\nmax_heals=0\n"},
