@@ -113,8 +113,8 @@ typedef struct {
     LIST(Frame) frames; /* the project's own, innermost first */
 
     /* From a run of tests. */
-    Strings sources;        /* the files that may be patched */
-    Strings test_files;     /* the language's other files */
+    Strings sources;            /* the files that may be patched */
+    Strings test_files;         /* the language's other files */
     LIST(FailingTest) failures; /* the first few, the most telling first */
     Spectrum spectrum;
     Diagnostics diagnostics;
