@@ -67,6 +67,13 @@ def test_one_line_of_reasoning_is_only_likely_whatever_its_opinion(project, mode
     assert model.purposes()[-3:] == ["direct", "direct", "opinion"]
 
 
+def test_samples_that_agree_to_ignore_the_error_do_not_heal(project, model):
+    model.says(direct=block(OLD, "    try:\n        return int(text)\n    except ValueError:\n        return 0"))
+    done = run(project, model, ALONE, "--no-tree")
+    assert (done.returncode, done.stdout) == (1, "5\n45\n"), done.stderr
+    assert (model.purposes().count("direct"), "suggestion" in done.stderr) == (3, True)
+
+
 def test_a_direct_patch_is_enough_where_likely_is(project, model):
     model.says(direct=SAME)
     done = run(project, model, ALONE, "--confidence=likely")

@@ -8,6 +8,8 @@ enum { BRANCHES = 3, MOST_THOUGHT_BYTES = 900 };
 /* Too low for a patch to be sure alone. The second is for those that the model scored below its best. */
 static const double PRIOR = 0.4;
 static const double PRIOR_OF_A_RUNNER_UP = 0.33;
+/* And this is too low for two to be sure together. */
+static const double PRIOR_OF_HUSHING = 0.2;
 
 static Answers ask(const Thinking *thinking, const char *prompt, const char *strategy, size_t samples) {
     const NamedText all[] = {{"cause", thinking->cause},
@@ -53,16 +55,19 @@ static const char *best_thought(const Thinking *thinking, const char *prompt, co
     return thoughts.count ? thoughts.items[best_of(thinking, asked, &thoughts)] : NULL;
 }
 
-static const char *alarm_of(const Thinking *thinking, const Patch *patch) {
+/* Tests would tell a skip that is wrong, and a crash cannot. */
+static void screen(const Thinking *thinking, Candidate *candidate) {
     const Task *task = thinking->task;
-    const char *alarm = NULL;
-    for (size_t i = 0; task->language->live && i < patch->count && !alarm; i++) {
-        const FilePatch *part = &patch->items[i];
+    for (size_t i = 0; task->language->live && i < candidate->patch.count; i++) {
+        const FilePatch *part = &candidate->patch.items[i];
+        const SourceFile *before = shelf_get(task->shelf, part->file);
         const SourceFile *after =
             source_parse(thinking->arena, task->shelf->grammar, part->file, patch_after(thinking->arena, part));
-        alarm = task->language->live->alarm(thinking->arena, shelf_get(task->shelf, part->file), after);
+        if (!candidate->alarm)
+            candidate->alarm = task->language->live->alarm(thinking->arena, before, after);
+        if (!task->evidence->failures.count && hushes_more(before, after))
+            candidate->prior = PRIOR_OF_HUSHING;
     }
-    return alarm;
 }
 
 static bool read_candidate(Thinking *thinking, const Answers *answers, size_t index, Candidate *out) {
@@ -76,7 +81,7 @@ static bool read_candidate(Thinking *thinking, const Answers *answers, size_t in
         feedback_on_reply(thinking, err.text);
         return false;
     }
-    out->alarm = alarm_of(thinking, &out->patch);
+    screen(thinking, out);
     return true;
 }
 
@@ -112,7 +117,8 @@ static void write_patches(Thinking *thinking, const char *strategy, Candidates *
     }
     size_t best = best_of(thinking, "Which patch fixes the bug?", &diffs);
     for (size_t i = 0; i < out->count; i++)
-        out->items[i].prior = i == best ? PRIOR : PRIOR_OF_A_RUNNER_UP;
+        if (i != best)
+            out->items[i].prior = MIN(out->items[i].prior, PRIOR_OF_A_RUNNER_UP);
 }
 
 void think_in_stages(Thinking *thinking, Candidates *out) {

@@ -24,6 +24,9 @@ void think_directly(Thinking *thinking, size_t samples, Candidates *out);
 /* From the root cause the first time, and afterwards from the strategy. */
 void think_in_stages(Thinking *thinking, Candidates *out);
 
+/* hushing.c: whether a change adds a skip, or a handler that ends in a constant. */
+bool hushes_more(const SourceFile *before, const SourceFile *after);
+
 /* feedback.c */
 void feedback_review(Thinking *thinking, const Round *round);
 void feedback_on_reply(Thinking *thinking, const char *why_useless);
