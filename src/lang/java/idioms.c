@@ -84,13 +84,8 @@ static const Pattern rewrites[] = {
 };
 
 static const Pattern expressions[] = {
-    {NULL, "$1 + 1", "I", 'i', 0.05, NULL},
-    {NULL, "$1 - 1", "I", 'i', 0.05, NULL},
-    {NULL, "$1 + $2", "N=", '=', 0.04, NULL},
-    {NULL, "$1 - $2", "N=", '=', 0.04, NULL},
-    {NULL, "$1 * $2", "N=", '=', 0.015, NULL},
-    {NULL, "$1 / $2", "N=", '=', 0.01, NULL},
-    {NULL, "$1 % $2", "I=", 'i', 0.008, NULL},
+    BRACED_NEIGHBOURS,
+    BRACED_ARITHMETIC,
     {NULL, "$1[$2]", "Rk", '[', 0.08, NULL},
     {NULL, "new ArrayList<>()", "", 'l', 0.05, NULL},
     {NULL, "new HashSet<>()", "", 'e', 0.05, NULL},
@@ -98,12 +93,7 @@ static const Pattern expressions[] = {
 
     {NULL, "$1 == null", "P", 't', 0.12, NULL},
     {NULL, "$1 != null", "P", 't', 0.1, NULL},
-    {NULL, "$1 == 0", "N", 't', 0.06, NULL},
-    {NULL, "$1 != 0", "N", 't', 0.04, NULL},
-    {NULL, "$1 > 0", "N", 't', 0.04, NULL},
-    {NULL, "$1 < 0", "N", 't', 0.04, NULL},
-    {NULL, "$1 >= 0", "N", 't', 0.025, NULL},
-    {NULL, "$1 <= 0", "N", 't', 0.025, NULL},
+    BRACED_TESTS_OF_SIGN,
     {NULL, "Double.isNaN($1)", "O", 't', 0.015, NULL},
     {NULL, "Double.isInfinite($1)", "O", 't', 0.008, NULL},
     {NULL, "$1 == $2", "N=", 't', 0.06, NULL},
@@ -116,19 +106,13 @@ static const Pattern expressions[] = {
     {NULL, "$1.isEmpty()", "L", 't', 0.08, NULL},
     {NULL, "!$1.isEmpty()", "S", 't', 0.04, NULL},
     {NULL, "!$1.isEmpty()", "L", 't', 0.05, NULL},
-    {NULL, "$1 < $2", "N=", 't', 0.05, NULL},
-    {NULL, "$1 <= $2", "N=", 't', 0.03, NULL},
-    {NULL, "$1 > $2", "N=", 't', 0.03, NULL},
-    {NULL, "$1 >= $2", "N=", 't', 0.03, NULL},
+    BRACED_TESTS_OF_ORDER,
     {0},
 };
 
 static const Pattern statements[] = {
-    {NULL, "$1 = $2;", "A=", 0, 0.4, "assign a variable"},
-    {NULL, "$1++;", "I", 0, 0.12, "count up"},
-    {NULL, "$1--;", "I", 0, 0.06, "count down"},
-    {NULL, "$1 += $2;", "N=", 0, 0.06, "add to a total"},
-    {NULL, "$1 -= $2;", "N=", 0, 0.03, "take from a total"},
+    BRACED_ASSIGNING_AND_COUNTING,
+    BRACED_TOTALLING,
     {NULL, "$1 = Math.min($1, $2);", "N=", 0, 0.06, "keep it below a bound"},
     {NULL, "$1 = Math.max($1, $2);", "N=", 0, 0.06, "keep it above a bound"},
     {NULL, "$1 = -$1;", "N", 0, 0.02, "change the sign"},
