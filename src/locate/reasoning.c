@@ -52,11 +52,13 @@ static void reason(Arena *arena, const Task *task, const Suspects *others, Reaso
     size_t lines = 0;
     for (Str rest = str_from(answers.texts.items[0]); rest.len;) {
         const char *text = str_copy(arena, str_cut(&rest, '\n')).data;
-        long line = 0;
-        const Excerpt *excerpt =
-            after_label(text) ? read_place(&answers.brief.excerpts, after_label(text), &line) : NULL;
-        if (!after_label(text))
+        const char *place = after_label(text);
+        if (!place) {
             buf_format(&prose, "%s\n", text);
+            continue;
+        }
+        long line = 0;
+        const Excerpt *excerpt = read_place(&answers.brief.excerpts, place, &line);
         if (!excerpt || lines == MOST_LINES || has_line(&out->suspects, excerpt->source->name, line))
             continue;
         Nodes units = units_on_line(arena, excerpt->source, line);

@@ -98,7 +98,6 @@ static Reply reply_of(Arena *arena, const Fields *fields) {
     const char *stop = fields->stop ? fields->stop : "";
     bool is_cut = name_index(cuts, COUNT(cuts), stop) >= 0;
     Reply reply = {.input_tokens = count_of(fields->input_tokens), .output_tokens = count_of(fields->output_tokens)};
-    reply.has_counts = reply.input_tokens > 0;
     const char *text = text_of(arena, fields->content);
     if (str_trim(str_from(text)).len) {
         reply.text = text;

@@ -135,7 +135,7 @@ static Exchange exchange_of(const Model *model, const char *purpose, const Reque
                          .input_tokens = reply->input_tokens,
                          .output_tokens = reply->output_tokens,
                          .ms = reply->ms};
-    if (!reply->has_counts && (reply->kind <= REPLY_USELESS || reply->kind == REPLY_LATE)) {
+    if (reply->input_tokens == 0 && (reply->kind <= REPLY_USELESS || reply->kind == REPLY_LATE)) {
         exchange.input_tokens = tokens_in(strlen(request->prompt));
         exchange.output_tokens = tokens_in(reply->text ? strlen(reply->text) : reply->unread_bytes);
         exchange.is_estimate = true;

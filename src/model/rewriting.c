@@ -109,10 +109,7 @@ static Str laid_out(Arena *arena, const Piece *piece, Str text, size_t at) {
 
 static bool has_word(Arena *arena, Str text, Str word) {
     StrList tokens = tokens_of(arena, text);
-    for (size_t i = 0; i < tokens.count; i++)
-        if (str_equal(tokens.items[i], word))
-            return true;
-    return false;
+    return tokens_contain(&tokens, word);
 }
 
 static bool overlaps_any(const Edits *edits, Span span) {

@@ -18,3 +18,10 @@ StrList tokens_of(Arena *arena, Str text) {
     }
     return tokens;
 }
+
+bool tokens_contain(const StrList *tokens, Str token) {
+    for (size_t i = 0; i < tokens->count; i++)
+        if (str_equal(tokens->items[i], token))
+            return true;
+    return false;
+}

@@ -6,3 +6,4 @@
 bool is_word_byte(char byte);
 /* Views of `text`, which together make it up. Each blank is a token too. */
 StrList tokens_of(Arena *arena, Str text);
+bool tokens_contain(const StrList *tokens, Str token);

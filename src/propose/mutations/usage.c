@@ -84,13 +84,6 @@ static bool loses_all(const Nodes *reads, const Edit *edits, size_t count) {
     return reads->count > 0;
 }
 
-static bool has_token(const StrList *tokens, Str name) {
-    for (size_t i = 0; i < tokens->count; i++)
-        if (str_equal(tokens->items[i], name))
-            return true;
-    return false;
-}
-
 double usage_gain(const Spot *spot, const Edit *edits, size_t count) {
     Buf old_text = {.arena = spot->arena};
     Buf new_text = {.arena = spot->arena};
@@ -104,12 +97,12 @@ double usage_gain(const Spot *spot, const Edit *edits, size_t count) {
     for (size_t i = 0; i < new.count; i++) {
         const Usage *usage = usage_of(spot, new.items[i]);
         bool is_set = i + 2 < new.count &&str_is(new.items[i + 2], "=");
-        if (usage && usage->reads.count == 0 && !is_set && !has_token(&old, new.items[i]))
+        if (usage && usage->reads.count == 0 && !is_set && !tokens_contain(&old, new.items[i]))
             gain = MAX(gain, usage->is_parameter ? GAIN_OF_A_PARAMETERS_FIRST_READ : GAIN_OF_A_FIRST_READ);
     }
     for (size_t i = 0; i < old.count; i++) {
         const Usage *usage = usage_of(spot, old.items[i]);
-        if (usage && loses_all(&usage->reads, edits, count) && !has_token(&new, old.items[i]))
+        if (usage && loses_all(&usage->reads, edits, count) && !tokens_contain(&new, old.items[i]))
             return gain * LOSS_OF_A_LAST_READ;
     }
     return gain;

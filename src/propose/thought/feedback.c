@@ -4,12 +4,13 @@
 
 enum { MOST_TOLD = 2 };
 
-static bool is_live(const Thinking *thinking) {
+bool thinking_is_live(const Thinking *thinking) {
     return thinking->task->evidence->sources.count == 0;
 }
 
 static bool is_rejected(const Thinking *thinking, const Trial *trial) {
-    return verdict_refutes(&trial->verdict) || trial->is_ruled_out || (trial->candidate.alarm && is_live(thinking));
+    return verdict_refutes(&trial->verdict) || trial->is_ruled_out ||
+           (trial->candidate.alarm && thinking_is_live(thinking));
 }
 
 static const char *reason_with_values(const Thinking *thinking, const Judge *judge, const Trial *trial) {
@@ -25,7 +26,7 @@ static const char *reason_with_values(const Thinking *thinking, const Judge *jud
 }
 
 static const char *reason_against(const Thinking *thinking, const Judge *judge, const Trial *trial) {
-    if (trial->candidate.alarm && is_live(thinking))
+    if (trial->candidate.alarm && thinking_is_live(thinking))
         return str_format(thinking->arena, "It adds %s, which is not allowed.", trial->candidate.alarm);
     bool shows_values = thinking->task->model->settings->values == VALUES_ALL;
     const char *reason = shows_values ? reason_with_values(thinking, judge, trial) : NULL;

@@ -65,7 +65,7 @@ static void screen(const Thinking *thinking, Candidate *candidate) {
             source_parse(thinking->arena, task->shelf->grammar, part->file, patch_after(thinking->arena, part));
         if (!candidate->alarm)
             candidate->alarm = task->language->live->alarm(thinking->arena, before, after);
-        if (!task->evidence->failures.count && hushes_more(before, after))
+        if (thinking_is_live(thinking) && hushes_more(before, after))
             candidate->prior = PRIOR_OF_HUSHING;
     }
 }

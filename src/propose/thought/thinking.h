@@ -28,6 +28,8 @@ void think_in_stages(Thinking *thinking, Candidates *out);
 bool hushes_more(const SourceFile *before, const SourceFile *after);
 
 /* feedback.c */
+/* Whether it is about a crash in a running program, and not about tests. */
+bool thinking_is_live(const Thinking *thinking);
 void feedback_review(Thinking *thinking, const Round *round);
 void feedback_on_reply(Thinking *thinking, const char *why_useless);
 /* Empty if there is none, or if it is not to be given. */
