@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/model_flags.h"
 #include "cli/registry.h"
 #include "live/checkup.h"
 #include "report/json.h"
@@ -51,6 +52,15 @@ static const Language *live_language(void) {
     return *language;
 }
 
+/* It sends nothing, so it cannot tell whether a server knows the name or takes the key. */
+static CheckResult check_model(Arena *arena, Options *options) {
+    const char *warning = NULL;
+    Error err;
+    if (!model_flags_finish(arena, options, &warning, &err))
+        return (CheckResult){"model", str_format(arena, "%s", err.text), false};
+    return (CheckResult){"model", warning ? warning : "its settings are complete; it was not asked", !warning};
+}
+
 /* Nobody needs every language, so one that is missing fails no check. */
 static Status run(Arena *arena, Options *options) {
     const Languages *languages = &registry_parts()->languages;
@@ -58,6 +68,8 @@ static Status run(Arena *arena, Options *options) {
     for (size_t i = 0; i < languages->count; i++)
         readiness[i] = readiness_of(arena, languages->items[i]);
     Checkup checkup = checkup_run(arena, live_language(), &options->settings, &options->operands);
+    if (options->settings.model.spec)
+        LIST_PUSH(arena, &checkup.checks, check_model(arena, options));
     if (options->json)
         print_json(arena, &checkup, readiness);
     else
@@ -69,7 +81,7 @@ const Command cmd_doctor = {
     .name = "doctor",
     .usage = "[-- PYTHON]",
     .summary = "check what works on this machine",
-    .flags = FLAGS_STORE | FLAGS_JSON,
+    .flags = FLAGS_DOCTOR | FLAGS_STORE | FLAGS_JSON,
     .operands = TAKES_COMMAND,
     .failure = STATUS_ERROR,
     .run = run,

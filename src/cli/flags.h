@@ -14,6 +14,7 @@ typedef enum {
     FLAGS_SHOW = 1 << 4,
     FLAGS_TESTS = 1 << 5,
     FLAGS_FIX = 1 << 6,
+    FLAGS_DOCTOR = 1 << 7,
     FLAGS_MODEL = FLAGS_RUN | FLAGS_TESTS,
 } FlagGroup;
 

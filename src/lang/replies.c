@@ -72,6 +72,8 @@ static Test read_test(Arena *arena, const json_t *fields, const Indexes *places,
     Test test = {
         .name = message_text(arena, fields, "name", whole),
         .detail = message_text(arena, fields, "detail", NULL),
+        .call = message_frame(arena, json_object_get(fields, "call")),
+        .stop = message_frame(arena, json_object_get(fields, "stop")),
         .result = {reply_status(json_object_get(fields, "status")),
                    json_number_value(json_object_get(fields, "closeness"))},
         .ms = json_number_value(json_object_get(fields, "ms")),

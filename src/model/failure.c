@@ -164,6 +164,17 @@ static void add_test_code(Telling *telling, const char *name) {
         add_fenced(&telling->text, telling->task->language->name, str_from(code));
 }
 
+static void add_test_values(Telling *telling, const FailingTest *failure) {
+    if (failure->call.locals.count) {
+        buf_format(&telling->text, "It last called %s with:\n", failure->call.function);
+        add_locals(telling, &failure->call, str_from(""));
+    }
+    if (failure->stop.locals.count) {
+        buf_format(&telling->text, "It stopped at %s:%ld with:\n", failure->stop.file, failure->stop.line);
+        add_locals(telling, &failure->stop, str_from(""));
+    }
+}
+
 static void add_failure(Telling *telling, const FailingTest *failure) {
     Buf *text = &telling->text;
     if (telling->values != VALUES_ALL) {
@@ -181,6 +192,8 @@ static void add_failure(Telling *telling, const FailingTest *failure) {
         buf_add_text(text, "The output that it expects:\n");
         add_fenced(text, "", str_from(message(telling, text_valid(telling->arena, failure->expected))));
     }
+    if (telling->values != VALUES_NONE)
+        add_test_values(telling, failure);
 }
 
 const char *failure_describe(Redactor *redactor, const Task *task, Disclosure values) {

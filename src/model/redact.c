@@ -96,6 +96,24 @@ static const char *apply_rule(Redactor *redactor, size_t index, const char *text
     return buf_str(&out).data;
 }
 
+/* A text that was shortened may hold only the start of a secret. */
+static const char *without_secret(Arena *arena, const char *text, Str secret) {
+    Str start = str_slice(secret, 0, MIN(secret.len, LEAST_BYTES_IN_CODE));
+    Buf out = {.arena = arena};
+    for (const char *found; (found = memmem(text, strlen(text), start.data, start.len));) {
+        size_t length = start.len;
+        while (length < secret.len && found[length] == secret.data[length])
+            length++;
+        const char *after = found + length;
+        bool is_secret = length == secret.len || !*after || str_starts(str_from(after), "...");
+        buf_add(&out, (Str){text, (size_t)(found - text)});
+        buf_add(&out, is_secret ? str_from(REDACTED) : (Str){found, 1});
+        text = is_secret ? after : found + 1;
+    }
+    buf_add_text(&out, text);
+    return buf_str(&out).data;
+}
+
 static const char *redact(Redactor *redactor, const char *text, bool is_data) {
     for (size_t i = 0; i < COUNT(rules); i++)
         if (is_data || !rules[i].is_only_for_data)
@@ -103,7 +121,7 @@ static const char *redact(Redactor *redactor, const char *text, bool is_data) {
     for (size_t i = 0; i < redactor->secrets.count; i++) {
         Str secret = str_from(redactor->secrets.items[i]);
         if ((is_data || secret.len >= LEAST_BYTES_IN_CODE) && !str_contains(str_from(REDACTED), secret))
-            text = str_replace_all(redactor->arena, str_from(text), secret, str_from(REDACTED)).data;
+            text = without_secret(redactor->arena, text, secret);
     }
     return text;
 }
@@ -138,6 +156,11 @@ const char *redact_value(Redactor *redactor, const char *name, const Value *valu
     return REDACTED;
 }
 
+static void learn_from(Redactor *redactor, const Frame *frame) {
+    for (size_t i = 0; i < frame->locals.count; i++)
+        redact_value(redactor, frame->locals.items[i].name, &frame->locals.items[i].value);
+}
+
 Redactor redactor_for(Arena *arena, const Evidence *evidence) {
     Redactor redactor = {.arena = arena};
     for (char **variable = environ; *variable; variable++) {
@@ -146,10 +169,11 @@ Redactor redactor_for(Arena *arena, const Evidence *evidence) {
         if (value.len >= LEAST_BYTES_IN_CODE && value.data[0] != '/' && is_named_as_secret(name, value))
             remember(&redactor, value);
     }
-    for (size_t i = 0; i < evidence->frames.count; i++) {
-        const Frame *frame = &evidence->frames.items[i];
-        for (size_t j = 0; j < frame->locals.count; j++)
-            redact_value(&redactor, frame->locals.items[j].name, &frame->locals.items[j].value);
+    for (size_t i = 0; i < evidence->frames.count; i++)
+        learn_from(&redactor, &evidence->frames.items[i]);
+    for (size_t i = 0; i < evidence->failures.count; i++) {
+        learn_from(&redactor, &evidence->failures.items[i].call);
+        learn_from(&redactor, &evidence->failures.items[i].stop);
     }
     return redactor;
 }

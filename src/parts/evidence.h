@@ -80,6 +80,8 @@ typedef struct {
     const char *test, *how;
     const char *detail;  /* or NULL */
     Str input, expected; /* for a case; otherwise zeroed */
+    Frame call;          /* its last call into the sources, with the arguments; its file is NULL if that is not known */
+    Frame stop;          /* likewise, the innermost frame in the sources where it raised or hung */
 } FailingTest;
 
 /* A text that a test wanted, and what it got. */

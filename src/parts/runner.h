@@ -50,6 +50,7 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *detail; /* how it fails, or NULL */
+    Frame call, stop;   /* as in FailingTest */
     TestResult result;
     double ms;
     Indexes covered; /* of the survey's places */

@@ -80,18 +80,22 @@ static void read_values(Arena *arena, const json_t *object, Frame *frame) {
     }
 }
 
+Frame message_frame(Arena *arena, const json_t *object) {
+    Frame frame = {
+        .file = message_text(arena, object, "file", NULL),
+        .function = message_text(arena, object, "function", "?"),
+        .line = read_count(object, "line", 0),
+        .span = read_span(object),
+    };
+    read_values(arena, object, &frame);
+    return frame;
+}
+
 static bool read_frames(Arena *arena, const json_t *frames, Evidence *evidence, Error *err) {
     for (size_t i = 0; i < json_array_size(frames) && i < MAX_FRAMES; i++) {
-        const json_t *object = json_array_get(frames, i);
-        Frame frame = {
-            .file = message_text(arena, object, "file", NULL),
-            .function = message_text(arena, object, "function", "?"),
-            .line = read_count(object, "line", 0),
-            .span = read_span(object),
-        };
+        Frame frame = message_frame(arena, json_array_get(frames, i));
         if (!frame.file)
             return error_set(err, "frame %zu of the crash names no file", i + 1);
-        read_values(arena, object, &frame);
         LIST_PUSH(arena, &evidence->frames, frame);
     }
     return true;

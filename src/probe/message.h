@@ -30,6 +30,8 @@ Str message_settings(Arena *arena, const json_t *message);
 
 /* The optional "exception" and "frames" of a message. */
 bool message_read_failure(Arena *arena, const json_t *message, Evidence *out, Error *err);
+/* Its file is NULL if the object is missing, or names none. */
+Frame message_frame(Arena *arena, const json_t *object);
 ValueKind message_kind(const json_t *name);
 
 /* Bytes cross as strings with a character for each. The result of the second is a new reference. */

@@ -2,7 +2,7 @@
 
 #include "propose/thought/thinking.h"
 
-enum { MOST_RETRIES = 2, WITNESSES = 2 };
+enum { WITNESSES = 2 };
 
 /* It has a turn only while no patch has been taken, so whatever it gave before was not convincing. */
 static bool take_next_step(Thinking *thinking, Candidates *out) {

@@ -23,6 +23,7 @@ static void add_telling_lines(Buf *text, Str output) {
     while (output.len && told.count < MOST_LINES) {
         Str whole = str_trim(str_cut(&output, '\n'));
         const char *line = text_printable(text->arena, str_slice(whole, 0, MIN(whole.len, MOST_LINE_BYTES)));
+        line = whole.len > MOST_LINE_BYTES ? str_format(text->arena, "%s...", line) : line;
         if (!is_telling(line) || strings_contain(&told, line))
             continue;
         buf_format(text, "%s\n  %s", told.count ? "" : " The output says:", line);

@@ -153,7 +153,8 @@ static void add_failures(const Suite *suite, Evidence *evidence) {
     for (size_t i = 0; i < MIN(suite->failing.count, MOST_TOLD_FAILURES); i++) {
         size_t index = suite->failing.items[i];
         const Test *test = &suite->survey.tests.items[index];
-        FailingTest failure = {.test = test->name, .how = test_status_phrase(test->result.status)};
+        FailingTest failure = {
+            .test = test->name, .how = test_status_phrase(test->result.status), .call = test->call, .stop = test->stop};
         failure.detail = test->detail && test->detail[0] && test->result.status <= TEST_CRASHED ? test->detail : NULL;
         if (index < suite->cases.count) {
             failure.input = suite->cases.items[index].input;

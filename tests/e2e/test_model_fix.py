@@ -320,3 +320,56 @@ def test_prompts_of_the_users_own(project, model, tmp_path):
     project.assert_repaired(*flags)
     assert model.prompts()[0].startswith("Réparez ce python:")
     assert "# {{failure}} for each part" in model.prompts()[0]
+
+
+PARAMETERS = {
+    "names.py": """
+        class Login:
+            def __init__(self, user, password):
+                self.user, self.password = user, password
+
+            def __repr__(self):
+                raise SystemExit("a value's own code ran")
+
+        def domain(login, password):
+            parts = login.user.split("@")
+            return parts[1]
+    """,
+    "test_names.py": """
+        import pytest
+        from names import Login, domain
+
+        @pytest.mark.parametrize("login", [Login("guest", "hunter" * 2)])
+        def test_domain(login):
+            assert domain(login, login.password) == ""
+    """,
+}
+
+
+@pytest.mark.parametrize("values", ["all", "shapes", "none"])
+def test_a_failing_tests_values_are_sent_as_far_as_allowed(project, model, values):
+    project.write_files(PARAMETERS)
+    project.fix(model.flag, ALONE, "--no-tree", f"--model-values={values}", *PYTEST)
+    prompt = model.prompts()[0]
+    assert ("It last called domain with:\n    login = Login(user='guest'" in prompt) == (values == "all")
+    assert ("parts = ['guest'] (list of length 1)" in prompt) == (values == "all")
+    assert ("parts (list of length 1)" in prompt) == (values == "shapes")
+    assert ("It stopped at names.py:10" in prompt) == (values != "none")
+    assert "hunterhunter" not in prompt
+
+
+def test_a_secret_that_was_cut_short_is_still_hidden(project, model):
+    project.environment["SHOP_SECRET"] = "quiet-orange-meadow-lantern"
+    test = "import os\n\ndef test_it():\n    raise ValueError('.' * 185 + os.environ['SHOP_SECRET'] + initials('a'))\n"
+    project.write_files({"test_names.py": "from names import initials\n" + test})
+    project.fix(model.flag, ALONE, "--no-tree", *PYTEST)
+    assert "...[redacted]" in model.prompts()[0]
+    assert "quiet-or" not in "".join(model.prompts())
+
+
+def test_the_doctor_checks_a_models_settings_and_sends_nothing(project, model):
+    assert "ok      model" in project.darn("doctor", model.flag).stdout
+    del project.environment["OPENAI_API_KEY"]
+    done = project.darn("doctor", "--model=openai:any")
+    assert (done.returncode, model.requests) == (1, [])
+    assert "FAILED  model" in done.stdout and "OPENAI_API_KEY" in done.stdout

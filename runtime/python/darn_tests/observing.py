@@ -12,12 +12,13 @@ import traceback
 from types import CodeType, FrameType
 from typing import Any, Iterable
 
-from . import project
+from . import project, showing
 from .harness import Outcome, describe
 
 _LOOKS_AT_A_FUNCTION = 4
 _MOST_MEMBERS = 60
 _MOST_FRAMES = 8
+_MOST_CALLS = 200
 _MOST_TEXT_CHARS = 10000
 _KINDS: list[tuple[Any, str]] = [
     (type(None), "none"),
@@ -40,6 +41,8 @@ class Tracer:
         self._lines: set[tuple[str, int]] = set()
         self._types: dict[tuple[str, int, str], list[tuple[str, str]]] = {}
         self._known_types: set[type] = set()
+        self._calls = 0
+        self._last_call: dict[str, Any] | None = None
         self.last_error: BaseException | None = None
 
     def start(self) -> None:
@@ -49,7 +52,12 @@ class Tracer:
     def _enter(self, frame: FrameType, *_: object) -> Any:
         code = frame.f_code
         is_wanted = self._includes_modules or code.co_flags & inspect.CO_OPTIMIZED
-        return self._step if is_wanted and project.source_of(code.co_filename) else None
+        if not is_wanted or not project.source_of(code.co_filename):
+            return None
+        if _is_called_by_test(frame):
+            self._calls += 1
+            self._last_call = _scene(frame, code.co_firstlineno) if self._calls <= _MOST_CALLS else None
+        return self._step
 
     def _step(self, frame: FrameType, event: str, argument: Any) -> Any:
         if event == "line":
@@ -80,7 +88,7 @@ class Tracer:
             getattr(sys.modules.get(own.__module__), "__file__", "") or ""
         ):
             self._known_types.add(own)
-            self._note_values(own.__name__, 0, _members(value))
+            self._note_values(own.__name__, 0, showing.members(value))
         items: Iterable[object] = ()
         if own in (list, tuple, set, frozenset, collections.deque, range):
             items = value
@@ -93,17 +101,21 @@ class Tracer:
         sys.settrace(None)
         return {
             "lines": {(project.source_of(path), line) for path, line in list(self._lines)},
+            "call": self._last_call,
             "sightings": [[*place, chain] for place, chain in list(self._types.items()) if place[2].isidentifier()],
         }
 
 
-def _members(value: Any) -> dict[str, object]:
-    if isinstance(value, tuple):
-        return dict(zip(getattr(type(value), "_fields", ()), value))
-    try:
-        return dict(object.__getattribute__(value, "__dict__"))
-    except AttributeError:
-        return {}
+def _is_called_by_test(frame: FrameType) -> bool:
+    caller = frame.f_back.f_code.co_filename if frame.f_back else ""
+    is_resumed = frame.f_lineno != frame.f_code.co_firstlineno
+    return bool(project.file_of(caller)) and not project.source_of(caller) and not is_resumed
+
+
+def _scene(frame: FrameType, line: int) -> dict[str, Any]:
+    code = frame.f_code
+    file = project.source_of(code.co_filename)
+    return {"file": file, "line": line, "function": code.co_name, "locals": showing.variables(frame)}
 
 
 def _frame_fields(frame: FrameType, line: int, instruction: int) -> dict[str, Any]:
@@ -128,9 +140,10 @@ def crash_evidence(error: BaseException | None) -> dict[str, Any]:
     if not own:
         return {}
     frames = [_frame_fields(entry.tb_frame, entry.tb_lineno, entry.tb_lasti) for entry in reversed(own)]
-    if not isinstance(error, Exception):
-        return {"frames": frames}
     last = own[-1]
+    stop = _scene(last.tb_frame, last.tb_lineno)
+    if not isinstance(error, Exception):
+        return {"frames": frames, "stop": stop}
     exception = {
         "type": type(error).__name__,
         "message": describe(error).partition(": ")[2],
@@ -139,7 +152,7 @@ def crash_evidence(error: BaseException | None) -> dict[str, Any]:
         and dis.opname[last.tb_frame.f_code.co_code[last.tb_lasti]] == "RAISE_VARARGS",
     }
     traceback.clear_frames(error.__traceback__)
-    return {"frames": frames, "exception": exception}
+    return {"frames": frames, "stop": stop, "exception": exception}
 
 
 def mismatches(outcome: Outcome) -> list[list[str]]:

@@ -60,6 +60,7 @@ class Surveyor:
                 **result._asdict(),
                 "name": name,
                 "covered": covered.get(test, ""),
+                **{key: traces[test].get(key) for key in ("call", "stop") if test in traces},
                 "is_flaky": result.fails != again.fails and not again.is_stuck,
             }
             for test, (name, result, again) in enumerate(zip(self._harness.names, first, second))

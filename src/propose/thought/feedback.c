@@ -55,7 +55,8 @@ void feedback_review(Thinking *thinking, const Round *round) {
             nearest = trial;
         }
     }
-    if (!nearest || thinking->task->model->settings->skips_feedback)
+    bool will_ask_again = thinking->retries < MOST_RETRIES || thinking->has_passer;
+    if (!nearest || !will_ask_again || thinking->task->model->settings->skips_feedback)
         return;
     LIST_PUSH(thinking->arena, &thinking->reviewed, nearest);
     LIST_PUSH(thinking->arena, &thinking->attempts,

@@ -3,6 +3,8 @@
 
 #include "model/consult.h"
 
+enum { MOST_RETRIES = 2 };
+
 /* It lasts from turn to turn. */
 typedef struct {
     Arena *arena;
