@@ -16,6 +16,7 @@ if(native_sources)
         LIBRARY_OUTPUT_DIRECTORY "${runtime_output}")
     target_compile_definitions(python_native PRIVATE _GNU_SOURCE Py_LIMITED_API=0x03080000)
     target_compile_options(python_native PRIVATE ${DARN_WARNINGS})
+    target_include_directories(python_native PRIVATE "${PROJECT_SOURCE_DIR}/src")
     target_include_directories(python_native SYSTEM PRIVATE ${PYTHON_INCLUDE_DIRS})
 endif()
 

@@ -143,3 +143,11 @@ const char *str_format(Arena *arena, const char *format, ...) {
 Str buf_str(const Buf *buf) {
     return buf->data ? (Str){buf->data, buf->len} : str_from("");
 }
+
+uint64_t str_checksum(Str str) {
+    const uint64_t prime = ((uint64_t)1 << 55) - 55;
+    uint64_t sum = 0;
+    for (size_t i = 0; i < str.len; i++)
+        sum = (sum << 8 | (unsigned char)str.data[i]) % prime;
+    return sum;
+}

@@ -39,6 +39,9 @@ size_t str_find(Str str, Str part);
 Str str_trim(Str str);
 Str str_replace_all(Arena *arena, Str str, Str old, Str new);
 
+/* The bytes as a number in base 256, modulo 2^55 - 55. It shows an accident, and not an attack. */
+uint64_t str_checksum(Str str);
+
 bool strings_contain(const Strings *strings, const char *text);
 /* The position of `text` among `names`, or -1. */
 int name_index(const char *const *names, size_t count, const char *text);

@@ -4,6 +4,7 @@
 #include "cli/ask.h"
 #include "cli/caller.h"
 #include "cli/notify.h"
+#include "live/image.h"
 #include "report/held.h"
 #include "report/page.h"
 
@@ -13,7 +14,7 @@
 #include <unistd.h>
 
 /* How often an engine looks whether another has done with the terminal. */
-enum { TURN_POLL_MS = 250 };
+enum { TURN_POLL_MS = 250, SLEEP_POLL_MS = 50 };
 
 typedef struct {
     Hold hold;
@@ -65,6 +66,46 @@ static void ask_if_turn_has_come(Vigil *vigil) {
     }
 }
 
+static void begin_watch(Vigil *vigil) {
+    const Session *session = vigil->hold.session;
+    int64_t wait_ms = settings_wait_ms(&session->settings);
+    vigil->deadline = wait_ms == WAIT_FOREVER ? CLOCK_NEVER : clock_now_ms() + wait_ms;
+    vigil->program = (int)syscall(SYS_pidfd_open, session->crash.pid, 0);
+}
+
+static void end_watch(Vigil *vigil) {
+    if (vigil->program >= 0)
+        close(vigil->program);
+    vigil->program = -1;
+}
+
+static bool has_program_stirred(const Session *session, int timeout_ms) {
+    return poll(&(struct pollfd){.fd = session->paused.channel, .events = POLLIN}, 1, timeout_ms) > 0;
+}
+
+/* Meanwhile this process may be written to disk, killed and brought back. It asks no more questions afterwards. */
+static void sleep_through(Vigil *vigil, Suspension suspension) {
+    Hold *hold = &vigil->hold;
+    notify_settle();
+    terminal_close(&vigil->terminal);
+    vigil->dialogue = (Dialogue){0};
+    end_watch(vigil);
+    hold_sleep(hold);
+    close(suspension.connection);
+    while (image_is_asleep(suspension.image) && !has_program_stirred(hold->session, SLEEP_POLL_MS))
+        continue;
+    Error err;
+    if (!hold_wake(hold, &err))
+        hold_let_crash(hold, str_format(hold->session->arena, "it could not be held again: %s", err.text));
+    begin_watch(vigil);
+}
+
+static void answer_door(Vigil *vigil) {
+    Suspension suspension = caller_serve(&vigil->hold);
+    if (suspension.image)
+        sleep_through(vigil, suspension);
+}
+
 static void wait_for_news(Vigil *vigil) {
     enum { CHANNEL, PROGRAM, DOOR, TERMINAL, SOURCES };
     Hold *hold = &vigil->hold;
@@ -80,7 +121,7 @@ static void wait_for_news(Vigil *vigil) {
     else if (watched[CHANNEL].revents || watched[PROGRAM].revents)
         hold_lose(hold, "the program was killed or interrupted while it was held");
     else if (watched[DOOR].revents)
-        caller_serve(hold);
+        answer_door(vigil);
     else if (watched[TERMINAL].revents)
         ask_hear(&vigil->dialogue);
     else if (clock_left_ms(vigil->deadline) == 0)
@@ -89,9 +130,7 @@ static void wait_for_news(Vigil *vigil) {
 
 static void keep_vigil(Vigil *vigil) {
     Session *session = vigil->hold.session;
-    int64_t wait_ms = settings_wait_ms(&session->settings);
-    vigil->deadline = wait_ms == WAIT_FOREVER ? CLOCK_NEVER : clock_now_ms() + wait_ms;
-    vigil->program = (int)syscall(SYS_pidfd_open, session->crash.pid, 0);
+    begin_watch(vigil);
     if (vigil->terminal.fd < 0)
         announce(&vigil->hold);
     notify_start(session, &vigil->hold.record);
@@ -100,9 +139,9 @@ static void keep_vigil(Vigil *vigil) {
         if (session->is_waiting)
             wait_for_news(vigil);
     }
-    if (vigil->program >= 0)
-        close(vigil->program);
+    end_watch(vigil);
     hold_close(&vigil->hold);
+    image_discard(session->arena, vigil->hold.record.hold);
 }
 
 static bool begin(Session *session, Vigil *vigil, Error *err) {

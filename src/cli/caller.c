@@ -49,16 +49,29 @@ static Answer act_on(Hold *hold, int connection, const json_t *request) {
     return hold_try(hold, wish);
 }
 
-void caller_serve(Hold *hold) {
+static const char *agree_to_sleep(const Hold *hold, int connection, const json_t *request) {
+    Error ignored;
+    if (strcmp(channel_type(request), "suspend") != 0 || !door_check_peer(connection, &ignored))
+        return NULL;
+    json_t *fields = json_pack("{s:I}", "pid", (json_int_t)hold->session->crash.pid);
+    if (!channel_send(connection, "answer", fields, clock_now_ms() + PATIENCE_MS, &ignored))
+        return NULL;
+    return message_bytes(hold->session->arena, json_object_get(request, "image")).data;
+}
+
+Suspension caller_serve(Hold *hold) {
     int connection = accept4(hold->listener, NULL, NULL, SOCK_CLOEXEC);
     if (connection < 0)
-        return;
+        return (Suspension){0};
     Error ignored; /* `darn log` connects only to see that the engine is there */
     json_t *request = channel_receive(connection, clock_now_ms() + PATIENCE_MS, &ignored);
-    if (request) {
+    const char *image = request ? agree_to_sleep(hold, connection, request) : NULL;
+    if (request && !image) {
         Answer answer = act_on(hold, connection, request);
         reply(hold, connection, &answer);
     }
     json_decref(request);
-    close(connection);
+    if (!image)
+        close(connection);
+    return (Suspension){image, connection};
 }

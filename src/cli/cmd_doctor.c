@@ -2,6 +2,7 @@
 #include "cli/model_flags.h"
 #include "cli/registry.h"
 #include "live/checkup.h"
+#include "live/criu.h"
 #include "report/json.h"
 #include "report/page.h"
 #include "suite/readiness.h"
@@ -17,19 +18,20 @@ static json_t *languages_json(Arena *arena, const Readiness *readiness) {
     return list;
 }
 
-static void print_json(Arena *arena, const Checkup *checkup, const Readiness *readiness) {
+static void print_json(Arena *arena, const Checkup *checkup, const Readiness *readiness, const Criu *criu) {
     json_t *checks = json_array();
     for (size_t i = 0; i < checkup->checks.count; i++) {
         const CheckResult *check = &checkup->checks.items[i];
         json_array_append_new(checks, json_pack("{s:o, s:b, s:o}", "name", report_json_text(arena, check->name), "ok",
                                                 check->ok, "detail", report_json_text(arena, check->detail)));
     }
-    report_json_print(json_pack("{s:s, s:o, s:b, s:o, s:o}", "version", DARN_VERSION, "interpreter",
+    report_json_print(json_pack("{s:s, s:o, s:b, s:o, s:o, s:{s:b, s:o}}", "version", DARN_VERSION, "interpreter",
                                 report_json_text(arena, checkup->interpreter), "ok", checkup_passed(checkup), "checks",
-                                checks, "languages", languages_json(arena, readiness)));
+                                checks, "languages", languages_json(arena, readiness), "suspend", "ready",
+                                criu->is_ready, "detail", report_json_text(arena, criu->detail)));
 }
 
-static void print_text(Arena *arena, const Checkup *checkup, const Readiness *readiness) {
+static void print_text(Arena *arena, const Checkup *checkup, const Readiness *readiness, const Criu *criu) {
     Buf page = {.arena = arena};
     page_line(&page, "darn %s with %s", DARN_VERSION, checkup->interpreter ? checkup->interpreter : "no interpreter");
     for (size_t i = 0; i < checkup->checks.count; i++) {
@@ -42,14 +44,9 @@ static void print_text(Arena *arena, const Checkup *checkup, const Readiness *re
     for (size_t i = 0; i < languages->count; i++)
         page_line(&page, "  %-6s  %s: %s", readiness[i].is_ready ? "ready" : "no", languages->items[i]->name,
                   readiness[i].detail);
+    page_line(&page, "for darn suspend");
+    page_line(&page, "  %-6s  %s", criu->is_ready ? "ready" : "no", criu->detail);
     page_print(&page, stdout);
-}
-
-static const Language *live_language(void) {
-    const Language **language = registry_parts()->languages.items;
-    while (!(*language)->live)
-        language++;
-    return *language;
 }
 
 /* It sends nothing, so it cannot tell whether a server knows the name or takes the key. */
@@ -61,19 +58,20 @@ static CheckResult check_model(Arena *arena, Options *options) {
     return (CheckResult){"model", warning ? warning : "its settings are complete; it was not asked", !warning};
 }
 
-/* Nobody needs every language, so one that is missing fails no check. */
+/* Nobody needs every language, or CRIU, so one that is missing fails no check. */
 static Status run(Arena *arena, Options *options) {
     const Languages *languages = &registry_parts()->languages;
     Readiness *readiness = ARENA_NEW(arena, Readiness, languages->count);
     for (size_t i = 0; i < languages->count; i++)
         readiness[i] = readiness_of(arena, languages->items[i]);
-    Checkup checkup = checkup_run(arena, live_language(), &options->settings, &options->operands);
+    Checkup checkup = checkup_run(arena, registry_live_language(), &options->settings, &options->operands);
     if (options->settings.model.spec)
         LIST_PUSH(arena, &checkup.checks, check_model(arena, options));
+    Criu criu = criu_find(arena);
     if (options->json)
-        print_json(arena, &checkup, readiness);
+        print_json(arena, &checkup, readiness, &criu);
     else
-        print_text(arena, &checkup, readiness);
+        print_text(arena, &checkup, readiness, &criu);
     return checkup_passed(&checkup) ? STATUS_FOUND : STATUS_NOT_FOUND;
 }
 

@@ -31,7 +31,7 @@ static void tell_of_model(void *self, const Model *model, const char *purpose, c
     } else if (model->transcript.exchanges.count == 0) {
         Buf page = {.arena = session->arena};
         page_line(&page, "darn: paused at %s, to ask %s for at most %s", session->crash.evidence.exception->type,
-                  model->transcript.model, phrase_time(page.arena, session->settings.budget_ms));
+                  model->transcript.model, phrase_time(page.arena, session_budget_ms(session)));
         page_print(&page, stderr);
     }
 }

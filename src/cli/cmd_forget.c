@@ -1,12 +1,13 @@
 #include "cli/lookup.h"
 #include "live/door.h"
+#include "live/image.h"
 #include "report/json.h"
 #include "report/page.h"
+#include "store/seals.h"
 
 #include <inttypes.h>
 
 static Status forget(Arena *arena, const Options *options, Store *store, const Record *record) {
-    (void)arena;
     Error err;
     if (record->outcome == OUTCOME_HELD && record->hold && !door_is_shut(store_folder(store), record->hold)) {
         error_record(&err, 0, "record %" PRId64 " is of a program that is still held", record->id);
@@ -14,7 +15,9 @@ static Status forget(Arena *arena, const Options *options, Store *store, const R
         page_print_error(&err, NULL);
         return STATUS_ERROR;
     }
-    if (!store_forget(store, record->id, &err)) {
+    if (record->outcome == OUTCOME_SUSPENDED)
+        image_discard(arena, record->hold);
+    if (!seal_break(store, record->id, false, &err) || !store_forget(store, record->id, &err)) {
         page_print_error(&err, NULL);
         return STATUS_ERROR;
     }

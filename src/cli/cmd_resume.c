@@ -2,6 +2,9 @@
 #include "base/clock.h"
 #include "cli/lookup.h"
 #include "live/door.h"
+#include "live/image.h"
+#include "live/revival.h"
+#include "live/supervisor.h"
 #include "probe/channel.h"
 #include "probe/message.h"
 #include "report/json.h"
@@ -10,10 +13,6 @@
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
-
-static bool is_held(const Record *record) {
-    return record->outcome == OUTCOME_HELD;
-}
 
 /* A check takes as long as the run's --fuzz says, so the answer has no deadline. */
 static json_t *call_engine(Arena *arena, const Options *options, Store *store, const Record *record, Error *err) {
@@ -30,37 +29,68 @@ static json_t *call_engine(Arena *arena, const Options *options, Store *store, c
     return answer;
 }
 
-static Status print_answer(Arena *arena, const Options *options, int64_t id, json_t *answer) {
+static Status print_answer(Arena *arena, const Options *options, int64_t id, json_t *answer, FILE *results) {
     const char *result = message_text(arena, answer, "result", "");
     bool is_done = strcmp(result, outcome_names[options->crash ? OUTCOME_DECLINED : OUTCOME_HEALED]) == 0;
     if (options->json) {
-        report_json_print(json_pack("{s:I, s:s, s:O?, s:O?}", "id", (json_int_t)id, "result", result, "reason",
+        report_json_write(results,
+                          json_pack("{s:I, s:s, s:O?, s:O?}", "id", (json_int_t)id, "result", result, "reason",
                                     json_object_get(answer, "reason"), "patch", json_object_get(answer, "patch")));
     } else {
         Buf page = {.arena = arena};
         page_block(&page, "", str_from(message_text(arena, answer, "text", "")));
-        page_print(&page, is_done ? stdout : stderr);
+        page_print(&page, is_done ? results : stderr);
     }
     return is_done ? STATUS_FOUND : STATUS_NOT_FOUND;
 }
 
-static Status resume(Arena *arena, const Options *options, Store *store, const Record *record) {
+static Status fail(const Record *record, Error *err) {
+    error_prefix(err, "cannot resume %" PRId64, record->id);
+    page_print_error(err, NULL);
+    return STATUS_ERROR;
+}
+
+static Status ask(Arena *arena, const Options *options, Store *store, const Record *record, FILE *results) {
     Error err;
-    if (!is_held(record) || !record->hold) {
+    json_t *answer = call_engine(arena, options, store, record, &err);
+    if (!answer)
+        return fail(record, &err);
+    Status status = print_answer(arena, options, record->id, answer, results);
+    json_decref(answer);
+    return status;
+}
+
+/* This process becomes the program's parent, so its stdout and its exit status are the program's. */
+static Status bring_back(Arena *arena, const Options *options, Store *store, const Record *record) {
+    Revival revival;
+    Error err;
+    if (!revival_begin(arena, store, record, &revival, &err))
+        return fail(record, &err);
+    Status status = ask(arena, options, store, record, revival.program ? stderr : stdout);
+    if (!revival.program)
+        return status;
+    if (status != STATUS_FOUND) {
+        revival_undo(arena, store, record, &revival);
+        return status;
+    }
+    image_discard(arena, record->hold);
+    Supervised supervised;
+    supervisor_adopt(revival.program, &supervised);
+    supervised.was_healed = false;
+    return (Status)supervisor_finish(&options->settings, &supervised);
+}
+
+static Status resume(Arena *arena, const Options *options, Store *store, const Record *record) {
+    if (!record_is_held(record) || !record->hold) {
+        Error err;
         error_record(&err, 0, "record %" PRId64 " is not of a held program: its state is '%s'", record->id,
                      outcome_names[record->outcome]);
         page_print_error(&err, NULL);
         return STATUS_NOT_FOUND;
     }
-    json_t *answer = call_engine(arena, options, store, record, &err);
-    if (!answer) {
-        error_prefix(&err, "cannot resume %" PRId64, record->id);
-        page_print_error(&err, NULL);
-        return STATUS_ERROR;
-    }
-    Status status = print_answer(arena, options, record->id, answer);
-    json_decref(answer);
-    return status;
+    if (record->outcome == OUTCOME_SUSPENDED)
+        return bring_back(arena, options, store, record);
+    return ask(arena, options, store, record, stdout);
 }
 
 static Status run(Arena *arena, Options *options) {
@@ -69,7 +99,7 @@ static Status run(Arena *arena, Options *options) {
         return STATUS_ERROR;
     }
     static const RecordAction action = {
-        .is_default = is_held, .none = "no program is held", .act = resume, .several = "programs are held"};
+        .is_default = record_is_held, .none = "no program is held", .act = resume, .several = "programs are held"};
     return lookup_and_act(arena, options, &action);
 }
 

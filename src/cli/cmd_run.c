@@ -1,5 +1,5 @@
 /* darn run: set the environment and become the program, so that its pid, signals and status are its own.
- * Only --healed-status leaves darn behind, as its parent. */
+ * Only --healed-status and --checkpoint-every leave darn behind, as its parent. */
 #include "base/clock.h"
 #include "base/path.h"
 #include "cli/command.h"
@@ -8,13 +8,29 @@
 #include "cli/terminal.h"
 #include "live/launch.h"
 #include "live/patch_file.h"
+#include "live/remembered.h"
 #include "live/supervisor.h"
 #include "report/page.h"
 #include "report/summary.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <unistd.h>
+
+static void recall_heals(Arena *arena, Settings *settings) {
+    if (settings->forgets || settings->on_crash == ON_CRASH_SUGGEST)
+        return;
+    Remembered remembered = remembered_gather(arena, settings, registry_live_language()->grammar);
+    settings->remembered = remembered.patch;
+    Buf page = {.arena = arena};
+    report_remembered(&page, &remembered);
+    Error err;
+    if (settings->patch_file && remembered.patch.count &&
+        !patch_file_add(arena, settings, &remembered.patch, &(Patch){0}, &err))
+        page_line(&page, "darn: %s", err.text);
+    page_print(&page, stderr);
+}
 
 static bool protect(Arena *arena, Options *options, Error *err) {
     Settings *settings = &options->settings;
@@ -34,6 +50,7 @@ static bool protect(Arena *arena, Options *options, Error *err) {
     settings->run = str_format(arena, "%ld-%" PRId64, settings->run_pid, clock_wall_ms());
     if (!options->has_on_crash && terminal_is_attended())
         settings->on_crash = ON_CRASH_ASK;
+    recall_heals(arena, settings);
     return launch_attach(arena, languages, installation.runtimes, settings, err);
 }
 
@@ -56,6 +73,8 @@ static bool prepare(Arena *arena, Options *options, Error *err) {
         error_record(err, 0, "there is no command to run");
         return error_hint(err, "name it after the flags, as in: darn run -- python3 job.py");
     }
+    if (options->is_off)
+        return unsetenv(SETTINGS_VARIABLE) == 0;
     if (!flags_read_candidates(arena, options, err) || !prepare_model(arena, options, err))
         return false;
     if (options->settings.patch_file && !patch_file_reset(arena, &options->settings, err))
@@ -92,14 +111,17 @@ static Status sum_up(Arena *arena, const Settings *settings, Supervised *supervi
 }
 
 static Status run(Arena *arena, Options *options) {
-    bool stays_behind = options->settings.healed_status != HEALED_STATUS_NONE;
+    Settings *settings = &options->settings;
+    if (settings->checkpoint_ms && settings->healed_status == HEALED_STATUS_NONE)
+        settings->healed_status = 0;
+    bool stays_behind = settings->healed_status != HEALED_STATUS_NONE && !options->is_off;
     Supervised supervised = {.is_program = true};
     Error err;
-    if (!prepare(arena, options, &err) || (stays_behind && !supervisor_run(&supervised, &err))) {
+    if (!prepare(arena, options, &err) || (stays_behind && !supervisor_run(settings, &supervised, &err))) {
         page_print_error(&err, "the program was not started");
         return STATUS_RUN_FAILED;
     }
-    return supervised.is_program ? become_program(options) : sum_up(arena, &options->settings, &supervised);
+    return supervised.is_program ? become_program(options) : sum_up(arena, settings, &supervised);
 }
 
 const Command cmd_run = {

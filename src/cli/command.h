@@ -26,5 +26,5 @@ typedef struct {
     Status (*run)(Arena *arena, Options *options);
 } Command;
 
-extern const Command cmd_run, cmd_resume, cmd_fix, cmd_locate, cmd_log, cmd_show, cmd_apply, cmd_revert, cmd_forget,
-    cmd_doctor, cmd_engine;
+extern const Command cmd_run, cmd_resume, cmd_suspend, cmd_fix, cmd_locate, cmd_log, cmd_show, cmd_apply, cmd_revert,
+    cmd_forget, cmd_doctor, cmd_engine;

@@ -70,8 +70,17 @@ static bool set_store(Arena *arena, Options *options, const char *value, Error *
     return read_new_path(arena, value, &options->settings.store, err);
 }
 
+static bool is_package_name(const char *value) {
+    for (const char *at = value; *at; at++)
+        if (!isalnum((unsigned char)*at) && *at != '_' && (*at != '.' || at == value || !at[1]))
+            return false;
+    return !str_ends(str_from(value), ".py");
+}
+
 static bool add_include(Arena *arena, Options *options, const char *value, Error *err) {
     const char *path = path_resolve(arena, value);
+    if (!path && is_package_name(value))
+        path = value;
     if (!path)
         return error_errno(err, errno, "cannot find '%s'", value);
     LIST_PUSH(arena, &options->settings.project.includes, path);
@@ -110,6 +119,26 @@ static bool set_heal_futures(Arena *arena, Options *options, const char *value, 
 static bool set_repair_raises(Arena *arena, Options *options, const char *value, Error *err) {
     (void)arena;
     return read_switch(value, &options->settings.repair_raises, err);
+}
+
+static bool set_loop_budget(Arena *arena, Options *options, const char *value, Error *err) {
+    (void)arena;
+    return read_time(value, &options->settings.loop_budget_ms, err);
+}
+
+static bool set_checkpoint_every(Arena *arena, Options *options, const char *value, Error *err) {
+    (void)arena;
+    return read_time(value, &options->settings.checkpoint_ms, err);
+}
+
+static bool set_no_remember(Arena *arena, Options *options, const char *value, Error *err) {
+    (void)arena;
+    return read_switch(value, &options->settings.forgets, err);
+}
+
+static bool set_off(Arena *arena, Options *options, const char *value, Error *err) {
+    (void)arena;
+    return read_switch(value, &options->is_off, err);
 }
 
 static bool set_json(Arena *arena, Options *options, const char *value, Error *err) {
@@ -208,7 +237,7 @@ const Flag flag_table[] = {
     {"candidate", "DIFF", FLAGS_RUN | FLAGS_FIX, add_candidate, "a patch of your own, tried first; repeatable"},
     {"patch", "FILE", FLAGS_RUN | FLAGS_FIX, set_patch,
      "write the repair, or all that a run went on with, as one diff"},
-    {"include", "PATH", FLAGS_RUN, add_include, "treat this file or folder as the project's own; repeatable"},
+    {"include", "PATH", FLAGS_RUN, add_include, "treat this file, folder or package as the project's own; repeatable"},
     {"exclude", "GLOB", FLAGS_RUN | FLAGS_TESTS, add_exclude, "never patch what this matches; repeatable"},
     {"confidence", "LEVEL", FLAGS_RUN | FLAGS_FIX, set_confidence,
      "what a patch needs: sure (for run), likely (for fix) or any"},
@@ -217,6 +246,12 @@ const Flag flag_table[] = {
     {"repair-raises", NULL, FLAGS_RUN, set_repair_raises, "also repair where the project wrote the raise or assert"},
     {"budget", "TIME", FLAGS_RUN | FLAGS_TESTS, set_budget,
      "the time for one search, as 500ms or 2m (30s for run, else 60s; 5m with a model)"},
+    {"loop-budget", "TIME", FLAGS_RUN, set_loop_budget, "the same, where it stops a server's event loop (default 5s)"},
+    {"checkpoint-every", "TIME", FLAGS_RUN, set_checkpoint_every,
+     "keep checkpoints, and roll back to one if need be, which repeats work"},
+    {"no-remember", NULL, FLAGS_RUN, set_no_remember,
+     "start without the heals of earlier runs, and leave none for later ones"},
+    {"off", NULL, FLAGS_RUN, set_off, "just run the command, as if darn were not there"},
     {"fuzz", "TIME", FLAGS_RUN, set_fuzz, "compare a patch with the old code for this long before taking it"},
     {"seed", "N", FLAGS_RUN | FLAGS_TESTS, set_seed, "the seed for the inputs that patches are tried on (default 0)"},
     {"notify", "COMMAND", FLAGS_RUN, set_notify, "a shell command to run at each heal or hold, with JSON on its stdin"},

@@ -25,6 +25,7 @@ typedef struct {
     bool has_budget, has_confidence;
     MendingSettings tests;   /* only what its own flags say */
     const char *needs_model; /* a flag that named a part which asks one; or NULL */
+    bool is_off;
     bool apply;
     HintLevel hint;
     long choice; /* 0 for none */

@@ -2,6 +2,7 @@
 
 #include "live/door.h"
 #include "report/page.h"
+#include "store/seals.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -58,7 +59,10 @@ static bool find_record(const Options *options, Store *store, const RecordAction
         return true;
     if (!options->operands.count && !find_default(store, action, &id, err))
         return false;
-    return store_get(store, id, out, err);
+    if (!store_get(store, id, out, err))
+        return false;
+    out->remembered = out->remembered && seal_is_whole(store, options->settings.project.root, out);
+    return true;
 }
 
 static void say_not_found(const Options *options, const RecordAction *action) {

@@ -33,3 +33,10 @@ const Parts *registry_parts(void) {
 const char *registry_given_generator(void) {
     return generator_given.name;
 }
+
+const Language *registry_live_language(void) {
+    const Language **language = registry_parts()->languages.items;
+    while (!(*language)->live)
+        language++;
+    return *language;
+}

@@ -6,13 +6,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <poll.h>
 #include <stdio.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
-enum { BACKLOG = 16, MAX_HOST_BYTES = 40 };
+enum { BACKLOG = 16, MAX_HOST_BYTES = 40, OPENING_MS = 10000, POLL_MS = 20 };
 
 typedef enum { AS_LISTENER, AS_CALLER } Role;
 
@@ -60,7 +61,8 @@ int door_open(Arena *arena, const char *folder, const char *name, Error *err) {
 
 void door_close(Arena *arena, const char *folder, const char *name, int listener) {
     unlink(path_join(arena, folder, name));
-    close(listener);
+    if (listener >= 0)
+        close(listener);
 }
 
 int door_knock(Arena *arena, const char *folder, const char *name, Error *err) {
@@ -93,6 +95,24 @@ bool door_is_shut(const char *folder, const char *name) {
         return errno == ECONNREFUSED || errno == ENOENT;
     close(connection);
     return false;
+}
+
+bool door_await(const char *folder, const char *name) {
+    int64_t deadline = clock_now_ms() + OPENING_MS;
+    while (door_is_shut(folder, name) && clock_left_ms(deadline))
+        poll(NULL, 0, POLL_MS);
+    return !door_is_shut(folder, name);
+}
+
+pid_t door_listener(const char *folder, const char *name) {
+    struct ucred peer = {0};
+    socklen_t size = sizeof peer;
+    int connection = open_socket(folder, name, AS_CALLER);
+    if (connection >= 0) {
+        getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &size);
+        close(connection);
+    }
+    return peer.pid;
 }
 
 bool door_sweep(Arena *arena, Store *store, Error *err) {

@@ -4,6 +4,8 @@
 
 #include "store/store.h"
 
+#include <sys/types.h>
+
 /* A name that no other door has had. */
 const char *door_new_name(Arena *arena);
 /* The listening descriptor, or -1. */
@@ -14,6 +16,10 @@ void door_close(Arena *arena, const char *folder, const char *name, int listener
 int door_knock(Arena *arena, const char *folder, const char *name, Error *err);
 /* Whether nothing on this machine listens at it. */
 bool door_is_shut(const char *folder, const char *name);
+/* Gives it a few seconds to open. */
+bool door_await(const char *folder, const char *name);
+/* The process that listens at it, or 0. */
+pid_t door_listener(const char *folder, const char *name);
 bool door_check_peer(int connection, Error *err);
 
 /* Marks as ended each record that was held on this machine and whose engine was killed before it could say so. */

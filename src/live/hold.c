@@ -97,6 +97,20 @@ void hold_close(const Hold *hold) {
     door_close(hold->session->arena, store_folder(hold->session->store), hold->record.hold, hold->listener);
 }
 
+void hold_sleep(Hold *hold) {
+    Error ignored; /* whoever asks has just used the store */
+    store_set_suspended(hold->session->store, hold->record.id, true, &ignored);
+    hold_close(hold);
+    store_close(hold->session->store);
+}
+
+bool hold_wake(Hold *hold, Error *err) {
+    Session *session = hold->session;
+    store_reopen(session->store);
+    hold->listener = door_open(session->arena, store_folder(session->store), hold->record.hold, err);
+    return hold->listener >= 0 && store_set_suspended(session->store, hold->record.id, false, err);
+}
+
 static bool find_trial(const Hold *hold, long choice, Trial *trial, Edited *edited, Error *err) {
     const Session *session = hold->session;
     size_t count = session->suggestions.count;
@@ -178,9 +192,15 @@ Answer hold_try(Hold *hold, Wish wish) {
         return (Answer){.kind = ANSWER_REFUSED, .reason = str_format(session->arena, "%s", err.text)};
     if (!paused_confirm(&session->paused, session->arena, &trial, &err))
         return lose(hold, &err);
+    const char *no_rollback = NULL;
+    if (session->settings.checkpoint_ms && paused_needs_rollback(&trial.verdict) &&
+        !paused_try_rollback(&session->paused, session->arena, &trial, &no_rollback, &err))
+        return lose(hold, &err);
 
     Record checked = session_record(session, OUTCOME_SUGGESTED, &trial);
     const char *impossible = why_impossible(session->arena, &trial.verdict);
+    if (impossible && no_rollback)
+        impossible = str_format(session->arena, "%s; and %s", impossible, no_rollback);
     if (impossible)
         return (Answer){ANSWER_REFUSED, impossible, checked};
     const char *doubt = why_doubtful(session->arena, &trial);

@@ -34,5 +34,8 @@ Answer hold_try(Hold *hold, Wish wish);
 void hold_let_crash(Hold *hold, const char *reason);
 /* For a program that is gone, or that has stopped waiting. */
 void hold_lose(Hold *hold, const char *reason);
+/* Lets go of the door and the store, which could not be written to disk with the engine; and takes them up again. */
+void hold_sleep(Hold *hold);
+bool hold_wake(Hold *hold, Error *err);
 /* Takes the door away. Call it when the hold is over. */
 void hold_close(const Hold *hold);

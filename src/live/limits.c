@@ -50,11 +50,16 @@ static const char *too_many_heals(const Limits *limits) {
                       limits->settings->max_heals);
 }
 
+const char *limits_objection_to_repeat(const Limits *limits) {
+    if (limits->history.repeats < limits->settings->max_repeats)
+        return NULL;
+    return str_format(limits->arena, "this crash keeps coming back after it is healed (--max-repeats=%ld)",
+                      limits->settings->max_repeats);
+}
+
 const char *limits_objection(const Limits *limits) {
-    if (limits->history.repeats >= limits->settings->max_repeats)
-        return str_format(limits->arena, "this crash keeps coming back after it is healed (--max-repeats=%ld)",
-                          limits->settings->max_repeats);
-    return limits->history.heals >= limits->settings->max_heals ? too_many_heals(limits) : NULL;
+    const char *to_repeat = limits_objection_to_repeat(limits);
+    return to_repeat || limits->history.heals < limits->settings->max_heals ? to_repeat : too_many_heals(limits);
 }
 
 const char *limits_claim_heal(Limits *limits) {

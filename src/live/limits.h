@@ -22,5 +22,7 @@ void limits_refresh(Limits *limits);
 bool limits_given_up(const Limits *limits);
 /* Why the program may not go on by itself, whatever the patch; or NULL. */
 const char *limits_objection(const Limits *limits);
-/* The same, just before a commit. If there is no objection, the heal is counted. */
+/* The same for a patch that another process has gone on with. */
+const char *limits_objection_to_repeat(const Limits *limits);
+/* The first again, just before a commit. If there is no objection, the heal is counted. */
 const char *limits_claim_heal(Limits *limits);

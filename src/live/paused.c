@@ -55,6 +55,31 @@ bool paused_confirm(const Paused *paused, Arena *arena, Trial *trial, Error *err
            receive_verdicts(paused, arena, &batch, err);
 }
 
+bool paused_needs_rollback(const Verdict *verdict) {
+    return !verdict->exact || verdict->outcome == CHECK_FAILED;
+}
+
+/* It takes as long as the work since the checkpoints, which only the program knows and bounds. */
+bool paused_try_rollback(const Paused *paused, Arena *arena, Trial *trial, const char **obstacle, Error *err) {
+    json_t *request = json_pack("{s:o}", "candidate", message_from_patch(&trial->candidate.patch));
+    if (!channel_send(paused->channel, "try_rollback", request, clock_now_ms() + GRACE_MS, err))
+        return false;
+    Verdict rolled;
+    json_t *answer = channel_receive(paused->channel, CLOCK_NEVER, err);
+    bool ok = answer && expect(answer, "verdicts", err) && message_read_verdicts(arena, answer, &rolled, 1, err);
+    json_decref(answer);
+    if (!ok)
+        return false;
+    *obstacle = rolled.exact ? NULL : str_format(arena, "no checkpoint serves: %s", rolled.resume ? rolled.resume : "");
+    if (rolled.exact) {
+        trial->verdict.exact = true;
+        trial->verdict.outcome = rolled.outcome;
+        trial->verdict.detail = rolled.detail;
+        trial->verdict.resume = rolled.resume;
+    }
+    return true;
+}
+
 /* There is no deadline for the answer: giving up could leave the program going on with a patch that nobody recorded. */
 bool paused_commit(const Paused *paused, Error *err) {
     if (!channel_send(paused->channel, "commit", json_object(), clock_now_ms() + GRACE_MS, err))
@@ -97,4 +122,9 @@ void paused_kept(const Paused *paused, Arena *arena, const char *calls_file) {
 void paused_decline(int channel) {
     Error ignored;
     channel_send(channel, "decline", json_object(), clock_now_ms() + GRACE_MS, &ignored);
+}
+
+void paused_decline_again(int channel) {
+    Error ignored;
+    channel_send(channel, "decline", json_pack("{s:b}", "is_repeat", true), clock_now_ms() + GRACE_MS, &ignored);
 }

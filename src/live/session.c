@@ -3,14 +3,19 @@
 #include "base/clock.h"
 #include "live/edits.h"
 #include "live/patch_file.h"
-#include "live/policy.h"
+#include "live/remembered.h"
+#include "live/sharing.h"
 #include "live/supervisor.h"
+#include "live/taking.h"
 #include "repair/rank.h"
 #include "store/calls.h"
+#include "store/seals.h"
 
 #include <string.h>
 
 enum { MAX_SUGGESTIONS = 3 };
+/* A search ends a little after its budget, so a process that waits for one waits that much longer. */
+enum { SHARE_OF_OVERTIME = 4, MOST_OVERTIME_MS = 5000 };
 
 void session_note(Session *session, const char *text) {
     LIST_PUSH(session->arena, &session->notes, str_format(session->arena, "%s", text));
@@ -23,36 +28,17 @@ static const Language *find_language(const Parts *parts, const char *name) {
     return NULL;
 }
 
-/* The search's taker, and what it learns of the winner while the program is still at its crash. */
-typedef struct {
-    Session *session;
-    RegressionTest test;
-} Taking;
-
-static const char *objection(const Session *session, const Trial *trial) {
-    const char *to_patch = policy_objection(session->arena, &session->settings, trial);
-    return to_patch ? to_patch : limits_objection(&session->limits);
-}
-
-static bool confirm_and_take(Taking *taking, Trial *trial, Error *err) {
-    Session *session = taking->session;
-    Arena *arena = session->arena;
-    if (!paused_confirm(&session->paused, arena, trial, err))
-        return false;
-    trial->refusal = objection(session, trial);
-    if (!trial->refusal)
-        trial->refusal = limits_claim_heal(&session->limits);
-    if (trial->refusal)
-        return true;
-    taking->test = paused_write_test(&session->paused, arena, &trial->candidate.patch);
-    return paused_commit(&session->paused, err);
-}
-
-static bool offer(void *self, Arena *arena, Trial *trial, Error *err) {
-    (void)arena;
-    Taking *taking = self;
-    trial->refusal = objection(taking->session, trial);
-    return trial->refusal || confirm_and_take(taking, trial, err);
+static Record crash_record(const Crash *crash) {
+    const Exception *exception = crash->evidence.exception;
+    CrashSummary summary = {
+        .type = exception->type, .message = exception->message, .interpreter = crash->interpreter, .pid = crash->pid};
+    if (crash->evidence.frames.count) {
+        const Frame *innermost = &crash->evidence.frames.items[0];
+        summary.file = innermost->file;
+        summary.function = innermost->function;
+        summary.line = innermost->line;
+    }
+    return (Record){.seen_ms = clock_wall_ms(), .times = 1, .outcome = OUTCOME_DECLINED, .crash = summary};
 }
 
 static bool search_for_patch(Taking *taking, const Parts *parts, Findings *findings, Error *err) {
@@ -69,18 +55,24 @@ static bool search_for_patch(Taking *taking, const Parts *parts, Findings *findi
     if (!task.language)
         return error_set(err, "this darn does not know the language '%s'", session->crash.language);
     task.shelf = &(Shelf){.arena = session->arena, .project = task.project, .grammar = task.language->grammar};
+    if (session->store) {
+        Record crash = crash_record(&session->crash);
+        taking->withdrawn = remembered_withdrawal(session->store, task.shelf, &crash.crash);
+    }
     Search search = {
         .task = &task,
         .locators = parts->locators,
         .generators = parts_generators(session->arena, parts, &session->settings.generators),
         .judge = paused_judge(&session->paused),
-        .taker = {.self = taking, .offer = offer},
-        .deadline = clock_now_ms() + session->settings.budget_ms,
+        .taker = {.self = taking, .offer = taking_offer},
+        .deadline = session->deadline,
         .pace = &pace_first_sure,
     };
     if (session->model)
         model_set_deadline(session->model, search.deadline);
-    return repair_search(session->arena, &search, findings, err);
+    if (!repair_search(session->arena, &search, findings, err))
+        return false;
+    return !session->settings.checkpoint_ms || taking_roll_back(taking, findings, err);
 }
 
 /* A person's edit for another process comes before any search, and first among the choices. */
@@ -91,7 +83,7 @@ static bool find_patch(Taking *taking, const Parts *parts, Findings *findings, E
         return search_for_patch(taking, parts, findings, err);
     Trial *edit = ARENA_NEW(session->arena, Trial, 1);
     *edit = (Trial){.candidate = edits_candidate(missed), .judged = true};
-    if (!confirm_and_take(taking, edit, err))
+    if (!taking_confirm(taking, edit, err))
         return false;
     if (!edit->refusal) {
         findings->winner = edit;
@@ -101,19 +93,6 @@ static bool find_patch(Taking *taking, const Parts *parts, Findings *findings, E
     LIST_PUSH(session->arena, &findings->trials, edit);
     rank_trials(&findings->trials);
     return searched;
-}
-
-static Record crash_record(const Crash *crash) {
-    const Exception *exception = crash->evidence.exception;
-    CrashSummary summary = {
-        .type = exception->type, .message = exception->message, .interpreter = crash->interpreter, .pid = crash->pid};
-    if (crash->evidence.frames.count) {
-        const Frame *innermost = &crash->evidence.frames.items[0];
-        summary.file = innermost->file;
-        summary.function = innermost->function;
-        summary.line = innermost->line;
-    }
-    return (Record){.seen_ms = clock_wall_ms(), .times = 1, .outcome = OUTCOME_DECLINED, .crash = summary};
 }
 
 Record session_record(const Session *session, Outcome outcome, const Trial *trial) {
@@ -133,11 +112,13 @@ Record session_record(const Session *session, Outcome outcome, const Trial *tria
     return record;
 }
 
-static const char *why_nothing_passed(Arena *arena, const Findings *findings) {
+static const char *why_nothing_passed(const Session *session, const Findings *findings) {
+    Arena *arena = session->arena;
     size_t judged = findings->judged;
     if (findings->out_of_time)
-        return str_format(arena, "the budget ended with %zu of %zu patches tried (see --budget)", judged,
-                          findings->trials.count);
+        return str_format(arena, "the budget ended with %zu of %zu patches tried (see %s)", judged,
+                          findings->trials.count,
+                          session_budget_ms(session) < session->settings.budget_ms ? "--loop-budget" : "--budget");
     if (judged == 0)
         return "there is no patch to try for this crash";
     const Trial *best = findings->trials.items[0];
@@ -174,6 +155,7 @@ static void keep_and_count(Session *session) {
         !events_settle(session->store, &session->limits.event, &session->records.items[0], &err))
         session_note(session, err.text);
     session->is_waiting = false;
+    sharing_end_turn(&session->turn);
 }
 
 void session_end_with(Session *session, Record record) {
@@ -182,12 +164,25 @@ void session_end_with(Session *session, Record record) {
     keep_and_count(session);
 }
 
+static void remember(Session *session, const Record *record) {
+    Error err;
+    if (!record->id || record->applied || session->settings.forgets)
+        return;
+    if (!store_is_private(session->arena, store_folder(session->store)))
+        error_record(&err, 0, "another user can write to '%s'", store_folder(session->store));
+    else if (seal_put(session->store, session->settings.project.root, record, &err))
+        return;
+    error_prefix(&err, "the patch will not apply at the next start");
+    session_note(session, err.text);
+}
+
 void session_end_healed(Session *session, Record record) {
     Error err;
     if (session->settings.patch_file &&
         !patch_file_add(session->arena, &session->settings, &record.patch, &session->run_edits, &err))
         session_note(session, err.text);
     session_end_with(session, record);
+    remember(session, &session->records.items[0]);
     int64_t id = session->records.items[0].id;
     supervisor_tell_heal(&session->settings);
     paused_kept(&session->paused, session->arena, id ? calls_prepare(session->store, id) : NULL);
@@ -214,7 +209,39 @@ static void decline_again(Session *session) {
     LIST_PUSH(session->arena, &session->records, record);
     session->is_repeat = true;
     session->is_waiting = false;
+    paused_decline_again(session->paused.channel);
+}
+
+/* It has had no search of its own, so this does not count against the next time. */
+static void decline_for_now(Session *session) {
+    Record record = session_record(session, OUTCOME_DECLINED, NULL);
+    record.reason = "the budget went on waiting for another process's search";
+    LIST_PUSH(session->arena, &session->records, record);
+    session->is_waiting = false;
     paused_decline(session->paused.channel);
+}
+
+/* The record stays that of the search, with one more time. False if the patch does not serve here. */
+static bool take_shared_heal(Session *session) {
+    Record heal = sharing_find_heal(&session->limits);
+    if (!heal.id)
+        return false;
+    sharing_end_turn(&session->turn);
+    Taking taking = {.session = session, .is_shared = true};
+    Trial trial = {.candidate = {.patch = heal.patch, .vouched = true}, .judged = true};
+    Error err;
+    if (!taking_confirm(&taking, &trial, &err) || trial.refusal)
+        return false;
+    session->limits.event.is_shared = true;
+    session->is_repeat = true;
+    session->is_waiting = false;
+    if (!store_count_repeat(session->store, heal.id, &err) ||
+        !events_settle(session->store, &session->limits.event, &heal, &err))
+        session_note(session, err.text);
+    heal.crash = crash_record(&session->crash).crash;
+    LIST_PUSH(session->arena, &session->records, heal);
+    paused_kept(&session->paused, session->arena, calls_prepare(session->store, heal.id));
+    return true;
 }
 
 /* `failure` is why the search was cut short, or NULL. Then the program may be past asking for a test. */
@@ -225,7 +252,7 @@ static void draft_records(Session *session, const Findings *findings, const char
         LIST_PUSH(arena, &session->records, session_record(session, OUTCOME_SUGGESTED, session->suggestions.items[i]));
     if (session->suggestions.count == 0) {
         Record record = session_record(session, OUTCOME_DECLINED, NULL);
-        record.reason = failure ? failure : why_nothing_passed(arena, findings);
+        record.reason = failure ? failure : why_nothing_passed(session, findings);
         LIST_PUSH(arena, &session->records, record);
     }
     for (size_t i = 0; i < session->records.count; i++) {
@@ -257,6 +284,33 @@ static void repair(Session *session, const Parts *parts) {
         session_decline(session);
 }
 
+static void decide(Session *session, const Parts *parts, bool has_time) {
+    const Settings *settings = &session->settings;
+    limits_refresh(&session->limits);
+    Error ignored; /* as for the limits */
+    if (session->store)
+        events_edits(session->store, settings->run, &session->run_edits, &ignored);
+    bool has_edit = edits_missed(session->arena, &settings->project, &session->run_edits).count > 0;
+    if (!session->crash.obstacle && !has_edit && take_shared_heal(session))
+        return;
+    const char *limit = limits_objection(&session->limits);
+    if (limits_given_up(&session->limits))
+        decline_again(session);
+    else if (session->crash.obstacle)
+        decline_because(session, session->crash.obstacle);
+    else if (limit && settings->on_crash == ON_CRASH_HEAL)
+        decline_because(session, limit);
+    else if (!has_time && !wants_person(settings))
+        decline_for_now(session);
+    else
+        repair(session, parts);
+}
+
+int64_t session_budget_ms(const Session *session) {
+    const Settings *settings = &session->settings;
+    return session->crash.blocks_server ? MIN(settings->budget_ms, settings->loop_budget_ms) : settings->budget_ms;
+}
+
 void session_search(Session *session, const Parts *parts) {
     const Settings *settings = &session->settings;
     if (session->crash.evidence.exception->deliberate && !settings->repair_raises) {
@@ -267,22 +321,17 @@ void session_search(Session *session, const Parts *parts) {
     store_open(session->arena, settings_store_folder(session->arena, settings), &session->store,
                &session->store_failure);
     session->limits = limits_open(session->arena, settings, session->store, &session->crash);
-    Error ignored; /* as for the limits */
-    if (session->store)
-        events_edits(session->store, settings->run, &session->run_edits, &ignored);
-    const char *limit = limits_objection(&session->limits);
-    if (limits_given_up(&session->limits))
-        decline_again(session);
-    else if (session->crash.obstacle)
-        decline_because(session, session->crash.obstacle);
-    else if (limit && settings->on_crash == ON_CRASH_HEAL)
-        decline_because(session, limit);
-    else
-        repair(session, parts);
+    int64_t budget_ms = session_budget_ms(session);
+    session->deadline = clock_now_ms() + budget_ms;
+    int64_t overtime_ms = MIN(budget_ms / SHARE_OF_OVERTIME, MOST_OVERTIME_MS);
+    int64_t wait_began = clock_now_ms();
+    bool has_turn = sharing_await_turn(&session->limits, session->deadline + overtime_ms, &session->turn);
+    decide(session, parts, has_turn && clock_now_ms() - wait_began <= budget_ms / 2);
+    sharing_end_turn(&session->turn);
 }
 
 bool session_open(Arena *arena, int channel, json_t *message, Session *out, Error *err) {
-    *out = (Session){.arena = arena, .is_waiting = true};
+    *out = (Session){.arena = arena, .is_waiting = true, .turn = -1};
     if (!message_read_crash(arena, message, &out->crash, err) ||
         !settings_decode(arena, out->crash.settings, &out->settings, err)) {
         paused_decline(channel);

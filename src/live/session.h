@@ -18,9 +18,11 @@ typedef struct {
     ModelWatch model_watch; /* for the caller to set */
     Model *model;           /* or NULL */
     Patch run_edits;        /* see events_edits */
+    int64_t deadline;       /* of the search */
+    int turn;               /* see sharing.h */
 
     bool is_waiting;    /* the program has not had its answer */
-    bool is_repeat;     /* it was declined at once, as the crash of `records` was before */
+    bool is_repeat;     /* it had no search, and ended as the crash of `records` did before */
     Trials suggestions; /* the best few that differ in behaviour */
     /* One heal; or the suggestions, best first; or one decline. None for an error that is to be left alone. */
     Records records;
@@ -35,6 +37,7 @@ void session_search(Session *session, const Parts *parts);
 void session_decline(Session *session);
 void session_close(const Session *session);
 
+int64_t session_budget_ms(const Session *session);
 bool session_is_healed(const Session *session);
 
 /* For hold.c: the steps from which it makes its own endings. */

@@ -10,9 +10,10 @@
 
 enum {
     DEFAULT_BUDGET_MS = 30000,
+    DEFAULT_LOOP_BUDGET_MS = 5000,
     DEFAULT_ASK_MS = 60 * 60 * 1000,
     DEFAULT_HOLD_MS = 24 * DEFAULT_ASK_MS,
-    DEFAULT_MAX_HEALS = 100, /* each process heals for itself, and a pool may have dozens */
+    DEFAULT_MAX_HEALS = 100,
     DEFAULT_MAX_REPEATS = 3,
     DEFAULT_MAX_SEARCHES = 1,
 };
@@ -28,6 +29,7 @@ Settings settings_default(void) {
         .confidence = LEVEL_SURE,
         .on_crash = ON_CRASH_HEAL,
         .budget_ms = DEFAULT_BUDGET_MS,
+        .loop_budget_ms = DEFAULT_LOOP_BUDGET_MS,
         .max_heals = DEFAULT_MAX_HEALS,
         .max_repeats = DEFAULT_MAX_REPEATS,
         .max_searches = DEFAULT_MAX_SEARCHES,
@@ -75,6 +77,9 @@ static void put_number(Buf *out, const char *key, int64_t value) {
 static void put_course(Buf *out, const Settings *settings) {
     put(out, FOR_ENGINE, "notify", settings->notify);
     put_number(out, "wait_ms", settings->wait_ms);
+    put_number(out, "loop_budget_ms", settings->loop_budget_ms);
+    put_number(out, "checkpoint_ms", settings->checkpoint_ms);
+    put_number(out, "forgets", settings->forgets);
     put_number(out, "max_heals", settings->max_heals);
     put_number(out, "max_repeats", settings->max_repeats);
     put_number(out, "max_searches", settings->max_searches);
@@ -100,6 +105,19 @@ static void put_given(Buf *out, const GivenDiff *given) {
         put_bytes(out, FOR_ENGINE, "candidate_text", given->text);
 }
 
+static void put_remembered(Buf *out, const FilePatch *part) {
+    Buf edits = {.arena = out->arena};
+    buf_format(&edits, "%" PRIu64, str_checksum(part->before));
+    for (size_t i = 0; i < part->edits.count; i++) {
+        const Edit *edit = &part->edits.items[i];
+        buf_format(&edits, " %zu,%zu,", edit->span.start, edit->span.end);
+        for (size_t at = 0; at < edit->text.len; at++)
+            buf_format(&edits, "%02x", (unsigned char)edit->text.data[at]);
+    }
+    put(out, FOR_RUNTIME, "remembered", part->file);
+    put(out, FOR_RUNTIME, "remembered_edits", buf_str(&edits).data);
+}
+
 const char *settings_encode(Arena *arena, const Settings *settings) {
     Buf out = {.arena = arena};
     put(&out, FOR_RUNTIME, "engine", settings->engine);
@@ -117,6 +135,8 @@ const char *settings_encode(Arena *arena, const Settings *settings) {
     put(&out, FOR_ENGINE, "confidence", level_names[settings->confidence]);
     put(&out, FOR_ENGINE, "on_crash", on_crash_names[settings->on_crash]);
     put_course(&out, settings);
+    for (size_t i = 0; i < settings->remembered.count; i++)
+        put_remembered(&out, &settings->remembered.items[i]);
     put_model(&out, &settings->model);
     for (size_t i = 0; i < settings->given.count; i++)
         put_given(&out, &settings->given.items[i]);
@@ -194,6 +214,12 @@ static void take_course(Settings *settings, Str key, const char *value) {
         settings->notify = value;
     else if (str_is(key, "wait_ms"))
         settings->wait_ms = number;
+    else if (str_is(key, "loop_budget_ms"))
+        settings->loop_budget_ms = number;
+    else if (str_is(key, "checkpoint_ms"))
+        settings->checkpoint_ms = number;
+    else if (str_is(key, "forgets"))
+        settings->forgets = number != 0;
     else if (str_is(key, "max_heals"))
         settings->max_heals = number;
     else if (str_is(key, "max_repeats"))

@@ -23,10 +23,15 @@ typedef struct {
     OnCrash on_crash;
     bool heal_futures, repair_raises;
     int64_t budget_ms;
-    int64_t fuzz_ms; /* 0: until coverage stops growing */
+    int64_t loop_budget_ms; /* in its place, if that is less, while a server's event loop stands still */
+    int64_t checkpoint_ms;  /* 0 for no checkpoints */
+    int64_t fuzz_ms;        /* 0: until coverage stops growing */
     uint64_t seed;
     ModelSettings model;
     const char *notify; /* a shell command, or NULL */
+
+    bool forgets;     /* its heals are not remembered, and it has none from earlier runs */
+    Patch remembered; /* those, against the files on disk; only a runtime gets them */
 
     int64_t wait_ms;   /* for a person; or WAIT_USUAL, or WAIT_FOREVER */
     long max_heals;    /* without a person, over all processes */

@@ -33,26 +33,51 @@ static bool should_pass_on(const siginfo_t *info, pid_t program) {
     return info->si_pid != program;
 }
 
-static void wait_for(pid_t program, const sigset_t *watched, Supervised *out) {
-    siginfo_t info;
-    while (waitpid(program, &out->wait_status, WNOHANG) == 0) {
-        if (sigwaitinfo(watched, &info) < 0)
-            continue;
-        if (is_news_of_heal(&info))
-            out->was_healed = true;
-        else if (should_pass_on(&info, program))
-            kill(program, info.si_signo);
-    }
-    while (sigtimedwait(watched, &info, &(struct timespec){0}) > 0)
-        out->was_healed = out->was_healed || is_news_of_heal(&info);
+/* A program that rolls back names the checkpoint that takes its place, and then exits. */
+static bool is_succession(const siginfo_t *info, pid_t program) {
+    return info->si_signo == SIGRTMAX && info->si_code == SI_QUEUE && info->si_pid == program;
 }
 
-bool supervisor_run(Supervised *out, Error *err) {
+static void hear(const siginfo_t *info, pid_t *program, bool is_alive, Supervised *out) {
+    if (is_news_of_heal(info))
+        out->was_healed = true;
+    else if (is_succession(info, *program))
+        *program = info->si_value.sival_int;
+    else if (is_alive && should_pass_on(info, *program))
+        kill(*program, info->si_signo);
+}
+
+/* Checkpoints and other orphans are reaped on the way. */
+static void wait_for(pid_t program, const sigset_t *watched, Supervised *out) {
+    sigset_t news;
+    sigemptyset(&news);
+    sigaddset(&news, HEAL_SIGNAL);
+    sigaddset(&news, SIGRTMAX);
+    for (pid_t ended = 0; ended >= 0 && ended != program;) {
+        siginfo_t info;
+        ended = waitpid(-1, &out->wait_status, WNOHANG);
+        while (sigtimedwait(&news, &info, &(struct timespec){0}) > 0)
+            hear(&info, &program, ended != program, out);
+        if (ended == 0 && sigwaitinfo(watched, &info) > 0)
+            hear(&info, &program, true, out);
+    }
+}
+
+void supervisor_adopt(pid_t program, Supervised *out) {
+    *out = (Supervised){0};
+    sigset_t watched = watched_signals();
+    sigprocmask(SIG_BLOCK, &watched, NULL);
+    wait_for(program, &watched, out);
+}
+
+bool supervisor_run(const Settings *settings, Supervised *out, Error *err) {
     *out = (Supervised){0};
     sigset_t watched = watched_signals();
     sigset_t inherited_mask;
     sigprocmask(SIG_BLOCK, &watched, &inherited_mask);
     sighandler_t inherited_action = signal(SIGCHLD, SIG_DFL); /* if it were ignored, the status would be lost */
+    if (settings->checkpoint_ms)
+        prctl(PR_SET_CHILD_SUBREAPER, 1);
     pid_t supervisor = getpid();
     pid_t program = fork();
     if (program < 0)

@@ -167,6 +167,7 @@ bool message_read_crash(Arena *arena, json_t *message, Crash *out, Error *err) {
         .language = message_text(arena, message, "language", ""),
         .interpreter = message_text(arena, message, "interpreter", ""),
         .obstacle = message_text(arena, message, "obstacle", NULL),
+        .blocks_server = json_is_true(json_object_get(message, "blocks_server")),
     };
     if (!message_read_failure(arena, message, &out->evidence, err))
         return false;

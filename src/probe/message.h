@@ -15,6 +15,7 @@ typedef struct {
     Evidence evidence; /* it always has an exception */
     SourceTexts patched;
     const char *obstacle; /* why nothing can be judged, or NULL */
+    bool blocks_server;   /* no request is served while it is paused */
 } Crash;
 
 bool message_read_crash(Arena *arena, json_t *message, Crash *out, Error *err);

@@ -4,7 +4,7 @@ Details details_of(Arena *arena, Store *store, const Record *record) {
     Details details = {0};
     if (!store)
         return details;
-    for (size_t i = 0; record->outcome == OUTCOME_HELD && i < record->choices.count; i++) {
+    for (size_t i = 0; record_is_held(record) && i < record->choices.count; i++) {
         Record choice;
         Error ignored;
         bool is_read = store_get(store, record->choices.items[i], &choice, &ignored);

@@ -83,7 +83,7 @@ void report_scene(Buf *page, const Record *record, const Records *choices, const
         buf_add_char(page, '\n');
         write_frame(page, &record->frames.items[i], SIZE_MAX, SIZE_MAX);
     }
-    if (record->outcome != OUTCOME_HELD)
+    if (!record_is_held(record))
         return;
     write_choices(page, choices);
     write_ways_on(page, record, store);

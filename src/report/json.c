@@ -80,6 +80,7 @@ json_t *report_json_record(Arena *arena, const Record *record) {
     json_object_set_new(object, "id", json_integer(record->id));
     set_text(arena, object, "outcome", outcome_names[record->outcome]);
     json_object_set_new(object, "applied", json_boolean(record->applied));
+    json_object_set_new(object, "withdrawn", json_boolean(record->withdrawn));
     json_object_set_new(object, "seen", utc_time(record->seen_ms));
     json_object_set_new(object, "times", json_integer(record->times));
     json_object_set_new(object, "crash", crash_json(arena, &record->crash));
@@ -123,6 +124,7 @@ json_t *report_json_details(Arena *arena, const Record *record, const Details *d
     for (size_t i = 0; i < details->choices.count; i++)
         json_array_append_new(choices, report_json_patch(arena, &details->choices.items[i]));
     json_t *object = report_json_record(arena, record);
+    json_object_set_new(object, "remembered", json_boolean(record->remembered && !record->applied));
     json_object_set_new(object, "frames", frames);
     json_object_set_new(object, "choices", choices);
     json_object_set_new(object, "model", report_json_model_use(arena, &record->transcript));
@@ -146,8 +148,12 @@ json_t *report_json_applied(Arena *arena, int64_t id, const Applied *applied) {
     return json_pack("{s:I, s:o, s:o}", "id", (json_int_t)id, "files", files, "with", others);
 }
 
-void report_json_print(json_t *value) {
-    json_dumpf(value, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);
-    putchar('\n');
+void report_json_write(FILE *stream, json_t *value) {
+    json_dumpf(value, stream, JSON_INDENT(2) | JSON_ENSURE_ASCII);
+    fputc('\n', stream);
     json_decref(value);
+}
+
+void report_json_print(json_t *value) {
+    report_json_write(stdout, value);
 }

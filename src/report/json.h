@@ -20,3 +20,4 @@ json_t *report_json_applied(Arena *arena, int64_t id, const Applied *applied);
 
 /* Prints it on stdout, in ASCII, and releases it. */
 void report_json_print(json_t *value);
+void report_json_write(FILE *stream, json_t *value);

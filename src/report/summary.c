@@ -31,3 +31,23 @@ void report_summary(Buf *page, const Summary *summary, const char *store) {
         write_heal(page, &summary->heals.items[i]);
     page_field(page, "to look", phrase_command(page->arena, "show", &summary->heals.items[count - 1].record, store));
 }
+
+static const char *patches_named(Arena *arena, const RecordIds *ids) {
+    Buf text = {.arena = arena};
+    buf_add_text(&text, ids->count == 1 ? "patch" : "patches");
+    for (size_t i = 0; i < ids->count; i++)
+        buf_format(&text, "%s %" PRId64, i ? "," : "", ids->items[i]);
+    return buf_str(&text).data;
+}
+
+void report_remembered(Buf *page, const Remembered *remembered) {
+    Buf line = {.arena = page->arena};
+    if (remembered->in_force.count)
+        buf_format(&line, "starting with %s from earlier runs ('darn revert ID' withdraws one)",
+                   patches_named(page->arena, &remembered->in_force));
+    if (remembered->lapsed.count)
+        buf_format(&line, "%s%s lapsed, since the code has changed", line.len ? "; " : "",
+                   patches_named(page->arena, &remembered->lapsed));
+    if (line.len)
+        page_line(page, "darn: %s", buf_str(&line).data);
+}

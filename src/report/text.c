@@ -59,6 +59,10 @@ void report_session(Buf *page, const Session *session) {
         return;
     const Record *best = &session->records.items[0];
     const char *crash = phrase_crash(page->arena, &best->crash, PHRASE_BRIEF_CHARS);
+    if (session->is_repeat && best->outcome == OUTCOME_HEALED) {
+        page_line(page, "darn: healed %s, with patch %" PRId64 " from another process of this run", crash, best->id);
+        return;
+    }
     if (session->is_repeat) {
         page_line(page, "darn: did not heal %s, as before in this run (record %" PRId64 ")", crash, best->id);
         return;
@@ -90,6 +94,9 @@ static void write_patch(Buf *page, const Record *record, const Calls *calls, con
     write_evidence(page, record);
     if (record->outcome == OUTCOME_HEALED)
         write_calls(page, calls);
+    if (record->remembered && !record->applied)
+        page_field(page, "in force",
+                   str_format(arena, "at each start, until %s", phrase_command(arena, "revert", record, store)));
     if (record->applied)
         page_field(page, "to undo it", phrase_command(arena, "revert", record, store));
     else
@@ -118,12 +125,17 @@ void report_record(Buf *page, const Record *record, const Details *details, cons
         report_scene(page, record, &details->choices, store);
 }
 
+static const char *state_of(const Record *record) {
+    if (record->applied)
+        return "applied";
+    return record->withdrawn ? "withdrawn" : outcome_names[record->outcome];
+}
+
 void report_log(Buf *page, const Records *records) {
     page_line(page, "%4s  %-16s  %-9s  %5s  %s", "ID", "LAST SEEN", "STATE", "TIMES", "CRASH");
     for (size_t i = 0; i < records->count; i++) {
         const Record *record = &records->items[i];
         page_line(page, "%4" PRId64 "  %-16s  %-9s  %5ld  %s", record->id, local_time(page->arena, record->seen_ms),
-                  record->applied ? "applied" : outcome_names[record->outcome], record->times,
-                  phrase_crash(page->arena, &record->crash, LOG_MESSAGE_CHARS));
+                  state_of(record), record->times, phrase_crash(page->arena, &record->crash, LOG_MESSAGE_CHARS));
     }
 }

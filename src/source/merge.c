@@ -28,6 +28,14 @@ static Rewrites rewrites_between(Arena *arena, Str base, Str changed) {
     return rewrites;
 }
 
+Edits merge_line_edits(Arena *arena, Str base, Str changed) {
+    Rewrites rewrites = rewrites_between(arena, base, changed);
+    Edits edits = {0};
+    for (size_t i = 0; i < rewrites.count; i++)
+        LIST_PUSH(arena, &edits, rewrites.items[i].edit);
+    return edits;
+}
+
 static bool is_insertion(const Edit *edit) {
     return edit->span.start == edit->span.end;
 }

@@ -1,6 +1,7 @@
 #include "source/project.h"
 
 #include "base/file.h"
+#include "base/packages.h"
 #include "base/path.h"
 
 #include <errno.h>
@@ -22,9 +23,13 @@ const char *project_find_root(Arena *arena, const char *folder) {
     }
 }
 
+static bool is_included_by(const char *include, const char *path) {
+    return include[0] == '/' ? path_within(path, include) : package_holds(include, path);
+}
+
 bool project_owns(const Project *project, const char *path) {
     for (size_t i = 0; i < project->includes.count; i++)
-        if (path_within(path, project->includes.items[i]))
+        if (is_included_by(project->includes.items[i], path))
             return true;
     return path_within(path, project->root);
 }

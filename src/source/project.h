@@ -12,7 +12,7 @@ typedef LIST(SourceText) SourceTexts;
 
 typedef struct {
     const char *root;
-    Strings includes;    /* paths that count as the project's own, beside the root */
+    Strings includes;    /* paths, and names of packages, that count as the project's own */
     Strings excludes;    /* globs */
     SourceTexts patched; /* texts that a running program has in place of those on disk */
 } Project;

@@ -11,11 +11,13 @@ static Query query_about(Store *store, const char *sql, const Event *event) {
     query_bind_number(&query, ":now", clock_wall_ms());
     query_bind_text(&query, ":site", event->site);
     query_bind_text(&query, ":route", event->route);
+    query_bind_number(&query, ":shared", event->is_shared);
     return query;
 }
 
 bool events_history(Store *store, const Event *event, History *out, Error *err) {
-    static const char sql[] = "SELECT sum(healed) AS heals, sum(healed AND pid = :pid AND site = :site) AS repeats,"
+    static const char sql[] = "SELECT sum(healed AND NOT shared) AS heals,"
+                              "  sum(healed AND pid = :pid AND site = :site) AS repeats,"
                               "  sum(NOT healed AND route = :route) AS declines,"
                               "  max(CASE WHEN NOT healed AND route = :route THEN record END) AS decline_record"
                               " FROM events WHERE run = :run";
@@ -32,8 +34,8 @@ bool events_history(Store *store, const Event *event, History *out, Error *err) 
 }
 
 bool events_claim_heal(Store *store, Event *event, long most, Error *err) {
-    static const char sql[] = "INSERT INTO events SELECT NULL, :run, :pid, :now, :site, :route, 1, 0"
-                              " WHERE (SELECT count(*) FROM events WHERE run = :run AND healed) < :most";
+    static const char sql[] = "INSERT INTO events SELECT NULL, :run, :pid, :now, :site, :route, 1, 0, 0"
+                              " WHERE (SELECT count(*) FROM events WHERE run = :run AND healed AND NOT shared) < :most";
     database_run(&store->database, "BEGIN IMMEDIATE");
     Query query = query_about(store, sql, event);
     query_bind_number(&query, ":most", most);
@@ -44,8 +46,8 @@ bool events_claim_heal(Store *store, Event *event, long most, Error *err) {
 }
 
 bool events_settle(Store *store, Event *event, const Record *record, Error *err) {
-    static const char sql[] =
-        "INSERT OR REPLACE INTO events VALUES (nullif(:id, 0), :run, :pid, :now, :site, :route, :healed, :record)";
+    static const char sql[] = "INSERT OR REPLACE INTO events VALUES (nullif(:id, 0), :run, :pid, :now, :site, :route,"
+                              " :healed, :record, :shared)";
     Query query = query_about(store, sql, event);
     query_bind_number(&query, ":healed", record->outcome == OUTCOME_HEALED);
     query_bind_number(&query, ":record", record->id);
@@ -61,6 +63,17 @@ bool events_heals(Store *store, const char *run, long pid, Heals *out, Error *er
     Query query = query_about(store, sql, &(Event){.run = run, .pid = pid});
     while (query_next(&query))
         LIST_PUSH(store->arena, out, (Heal){query_number(&query, "record"), query_number(&query, "times")});
+    query_end(&query);
+    return database_check(&store->database, err);
+}
+
+bool events_heals_of_site(Store *store, const Event *event, RecordIds *out, Error *err) {
+    static const char sql[] = "SELECT record FROM events WHERE run = :run AND healed AND site = :site AND record"
+                              " GROUP BY record ORDER BY max(id) DESC";
+    *out = (RecordIds){0};
+    Query query = query_about(store, sql, event);
+    while (query_next(&query))
+        LIST_PUSH(store->arena, out, query_number(&query, "record"));
     query_end(&query);
     return database_check(&store->database, err);
 }

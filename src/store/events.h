@@ -9,11 +9,12 @@ typedef struct {
     long pid;
     const char *site;  /* what failed; it outlasts a patch that moves the lines */
     const char *route; /* the site, and the lines by which it was reached */
+    bool is_shared;    /* it was healed with another process's patch */
 } Event;
 
 /* What came before an event in its run. */
 typedef struct {
-    long heals;             /* in all processes */
+    long heals;             /* in all processes, but for those that were shared */
     long repeats;           /* heals of the same site in the same process */
     long declines;          /* of the same route, in all processes */
     int64_t decline_record; /* of the last of those */
@@ -34,6 +35,9 @@ typedef LIST(Heal) Heals;
 
 /* The heals of one process, or of all if `pid` is 0, oldest first. */
 bool events_heals(Store *store, const char *run, long pid, Heals *out, Error *err);
+
+/* The records with which the event's site was healed in its run, newest first. */
+bool events_heals_of_site(Store *store, const Event *event, RecordIds *out, Error *err);
 
 /* Keeps what a person changed on disk for the heal `record`, for the run's other processes. */
 bool events_add_edit(Store *store, const char *run, int64_t record, const Patch *on_disk, Error *err);

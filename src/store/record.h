@@ -10,9 +10,10 @@ typedef enum {
     OUTCOME_DECLINED,
     OUTCOME_SUGGESTED,
     OUTCOME_HEALED,
-    OUTCOME_HELD,     /* the program waits for a person; the record is rewritten when that is over */
-    OUTCOME_ENDED,    /* it was killed while it was held */
-    OUTCOME_REPAIRED, /* by `darn fix`: the crash is a failing test, and the verdict's `detail` the evidence */
+    OUTCOME_HELD,      /* the program waits for a person; the record is rewritten when that is over */
+    OUTCOME_ENDED,     /* it was killed while it was held */
+    OUTCOME_REPAIRED,  /* by `darn fix`: the crash is a failing test, and the verdict's `detail` the evidence */
+    OUTCOME_SUSPENDED, /* it is held, on disk */
     OUTCOME_COUNT
 } Outcome;
 extern const char *const outcome_names[OUTCOME_COUNT];
@@ -69,8 +70,12 @@ typedef struct {
     bool chosen; /* a person let the program go on with it */
     Level level;
     Verdict verdict;
-    bool applied; /* `darn apply` has put it into the source */
+    bool applied;    /* `darn apply` has put it into the source */
+    bool remembered; /* by the store's word alone: see seals.h */
+    bool withdrawn;  /* by `darn revert` */
 } Record;
 typedef LIST(Record) Records;
 
+/* In memory or on disk. */
+bool record_is_held(const Record *record);
 bool record_has_patch(const Record *record);

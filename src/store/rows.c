@@ -28,7 +28,9 @@ const char rows_schema[] =
     "  PRIMARY KEY (record, position));"
     "CREATE TABLE events ("
     "  id INTEGER PRIMARY KEY, run TEXT NOT NULL, pid INTEGER NOT NULL, seen_ms INTEGER NOT NULL,"
-    "  site TEXT NOT NULL, route TEXT NOT NULL, healed INTEGER NOT NULL, record INTEGER NOT NULL);"
+    "  site TEXT NOT NULL, route TEXT NOT NULL, healed INTEGER NOT NULL, record INTEGER NOT NULL,"
+    "  shared INTEGER NOT NULL);"
+    "CREATE TABLE seals (record INTEGER PRIMARY KEY, withdrawn INTEGER NOT NULL, used_ms INTEGER NOT NULL);"
     "CREATE TABLE edits ("
     "  record INTEGER NOT NULL, run TEXT NOT NULL, file TEXT NOT NULL, old_text BLOB NOT NULL, new_text BLOB NOT NULL);"
     "CREATE TABLE exchanges ("
@@ -40,6 +42,7 @@ const char rows_schema[] =
     "  DELETE FROM files WHERE record = old.id; DELETE FROM frames WHERE record = old.id;"
     "  DELETE FROM locals WHERE record = old.id; DELETE FROM choices WHERE record = old.id;"
     "  DELETE FROM edits WHERE record = old.id; DELETE FROM exchanges WHERE record = old.id;"
+    "  DELETE FROM seals WHERE record = old.id;"
     "  UPDATE events SET site = '', route = '' WHERE record = old.id; END;";
 
 static const char write_record_sql[] =
@@ -187,6 +190,8 @@ Record rows_read(Arena *arena, const Query *row) {
         .level = (Level)column_choice(arena, row, "level", level_names, LEVEL_COUNT),
         .verdict = read_verdict(arena, row),
         .applied = query_number(row, "applied") != 0,
+        .remembered = query_number(row, "remembered") != 0,
+        .withdrawn = query_number(row, "withdrawn") != 0,
     };
 }
 

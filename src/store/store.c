@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/home.h"
 #include "base/path.h"
 #include "store/calls.h"
 #include "store/exchanges.h"
@@ -17,12 +18,18 @@
 
 enum { APPLICATION_ID = 0x6461726E /* "darn" */, KEEP_DAYS = 90, KEEP_MIB = 64 };
 
+#define SELECT_RECORDS "SELECT *, NOT withdrawn AS remembered FROM records LEFT JOIN seals ON record = id"
+
 static const char *database_path(Arena *arena, const char *folder) {
     return path_join(arena, folder, "store.sqlite");
 }
 
 bool store_exists(Arena *arena, const char *folder) {
     return access(database_path(arena, folder), F_OK) == 0 || errno == EACCES;
+}
+
+bool store_is_private(Arena *arena, const char *folder) {
+    return path_is_private(folder) && path_is_private(database_path(arena, folder));
 }
 
 /* Records hold the program's values, so they are private. A folder that exists already is the user's, and is left. */
@@ -73,14 +80,18 @@ static bool check_schema(Database *database, Error *err) {
     return true;
 }
 
+void store_reopen(Store *store) {
+    database_open(&store->database, database_path(store->arena, store->folder));
+    database_run(&store->database, "PRAGMA secure_delete = ON");
+}
+
 bool store_open(Arena *arena, const char *folder, Store **out, Error *err) {
     if (!make_files(arena, folder, err))
         return false;
     Store *store = ARENA_NEW(arena, Store, 1);
     store->arena = arena;
     store->folder = folder;
-    database_open(&store->database, database_path(arena, folder));
-    database_run(&store->database, "PRAGMA secure_delete = ON");
+    store_reopen(store);
     if (is_blank(&store->database))
         make_tables(arena, &store->database);
     if (!check_schema(&store->database, err)) {
@@ -130,8 +141,10 @@ static int64_t bytes_used(Database *database) {
 }
 
 static bool drop_oldest(Database *database) {
-    database_run(database, "DELETE FROM records WHERE id = (SELECT id FROM records WHERE outcome != 'held'"
-                           " AND seen_ms < (SELECT max(seen_ms) FROM records) ORDER BY applied, seen_ms LIMIT 1)");
+    database_run(database,
+                 "DELETE FROM records WHERE id = (SELECT id FROM records"
+                 " WHERE outcome NOT IN ('held', 'suspended') AND seen_ms < (SELECT max(seen_ms) FROM records)"
+                 " ORDER BY applied OR id IN (SELECT record FROM seals), seen_ms LIMIT 1)");
     return database_number(database, "SELECT changes()") > 0;
 }
 
@@ -139,7 +152,9 @@ bool store_prune(Store *store, Retention retention, Error *err) {
     Database *database = &store->database;
     database_run(database, "BEGIN IMMEDIATE");
     Query query =
-        query_start(database, "DELETE FROM records WHERE seen_ms < :oldest AND NOT applied AND outcome != 'held'");
+        query_start(database, "DELETE FROM records WHERE seen_ms < :oldest AND NOT applied"
+                              " AND outcome NOT IN ('held', 'suspended')"
+                              " AND id NOT IN (SELECT record FROM seals WHERE withdrawn OR used_ms >= :oldest)");
     query_bind_number(&query, ":oldest", retention.oldest_ms);
     query_run(&query);
     query = query_start(database, "DELETE FROM events WHERE seen_ms < :oldest");
@@ -155,7 +170,7 @@ bool store_prune(Store *store, Retention retention, Error *err) {
 
 bool store_list(Store *store, Records *out, Error *err) {
     *out = (Records){0};
-    Query query = query_start(&store->database, "SELECT * FROM records ORDER BY seen_ms DESC, choice, id DESC");
+    Query query = query_start(&store->database, SELECT_RECORDS " ORDER BY seen_ms DESC, choice, id DESC");
     while (query_next(&query))
         LIST_PUSH(store->arena, out, rows_read(store->arena, &query));
     query_end(&query);
@@ -164,7 +179,7 @@ bool store_list(Store *store, Records *out, Error *err) {
 
 bool store_get(Store *store, int64_t id, Record *out, Error *err) {
     *out = (Record){0};
-    Query query = query_start(&store->database, "SELECT * FROM records WHERE id = :id");
+    Query query = query_start(&store->database, SELECT_RECORDS " WHERE id = :id");
     query_bind_number(&query, ":id", id);
     if (query_next(&query)) {
         *out = rows_read(store->arena, &query);
@@ -207,6 +222,14 @@ bool store_end_hold(Store *store, int64_t id, const char *reason, Error *err) {
                                                 " WHERE id = :id AND outcome = 'held'");
     query_bind_number(&query, ":id", id);
     query_bind_text(&query, ":reason", reason);
+    query_run(&query);
+    return database_check(&store->database, err);
+}
+
+bool store_set_suspended(Store *store, int64_t id, bool is_suspended, Error *err) {
+    Query query = query_start(&store->database, "UPDATE records SET outcome = :outcome WHERE id = :id");
+    query_bind_number(&query, ":id", id);
+    query_bind_text(&query, ":outcome", outcome_names[is_suspended ? OUTCOME_SUSPENDED : OUTCOME_HELD]);
     query_run(&query);
     return database_check(&store->database, err);
 }

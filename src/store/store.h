@@ -10,9 +10,13 @@ typedef struct Store Store;
 #define STORE_DEFAULT_FOLDER ".darn"
 
 bool store_exists(Arena *arena, const char *folder);
+/* Whether it exists, and only this user can have written it. No patch from any other goes into a program. */
+bool store_is_private(Arena *arena, const char *folder);
 /* Makes the folder and the store if need be. Close it before the arena is released. */
 bool store_open(Arena *arena, const char *folder, Store **out, Error *err);
 void store_close(Store *store);
+/* After store_close. A failure shows at the next use. */
+void store_reopen(Store *store);
 const char *store_folder(const Store *store);
 /* Reads the whole store, looking for damage. */
 bool store_verify(Store *store, Error *err);
@@ -21,7 +25,7 @@ bool store_verify(Store *store, Error *err);
 bool store_add(Store *store, Records *records, Error *err);
 
 typedef struct {
-    int64_t oldest_ms; /* records last seen before this go, unless they are applied or held */
+    int64_t oldest_ms; /* records last seen before this go, unless they are applied, held or in use */
     int64_t max_bytes; /* then the oldest go until the rest fit; those of the latest crash always stay */
 } Retention;
 Retention store_usual_retention(void);
@@ -38,4 +42,6 @@ bool store_set_applied(Store *store, int64_t id, bool applied, Error *err);
 bool store_count_repeat(Store *store, int64_t id, Error *err);
 /* Marks a record as ended, if it is still held. */
 bool store_end_hold(Store *store, int64_t id, const char *reason, Error *err);
+/* For a record that is held. */
+bool store_set_suspended(Store *store, int64_t id, bool is_suspended, Error *err);
 bool store_forget(Store *store, int64_t id, Error *err);

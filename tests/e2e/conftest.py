@@ -59,6 +59,7 @@ class Project:
         self.root = folder / "project"
         self.files = {}
         self.environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "1", "PYTHONHASHSEED": "0"}
+        self.environment["XDG_STATE_HOME"] = str(folder / "state")
         self.environment.pop("PYTHONUNBUFFERED", None)
         for name in [name for name in self.environment if name.startswith(MODEL_VARIABLES)]:
             del self.environment[name]

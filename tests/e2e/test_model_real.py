@@ -11,11 +11,9 @@ pytestmark = pytest.mark.skipif(not SPEC, reason="DARN_TEST_MODEL names no infer
 
 JOB = """
     def describe(name, count):
-        if count is None:
-            return name
         return name + ": " + «count→str(count)»
 
-    for name, count in [("bolts", None), ("nuts", 12), ("pins", None)]:
+    for name, count in [("bolts", "few"), ("nuts", 12), ("pins", "none")]:
         print(describe(name, count))
 """
 
@@ -25,7 +23,7 @@ def test_it_heals_a_crash_with_no_other_generator(project):
     project.environment["OLLAMA_HOST"] = os.environ.get("OLLAMA_HOST", "")
     flags = ["--generators=model", "--confidence=likely", "--model-temperature=0", "--model-reply-tokens=200"]
     done = project.darn("run", f"--model={SPEC}", *flags, "--no-tree", "--", sys.executable, "job.py", timeout=400)
-    assert (done.returncode, done.stdout) == (0, "bolts\nnuts: 12\npins\n"), done.stderr
+    assert (done.returncode, done.stdout) == (0, "bolts: few\nnuts: 12\npins: none\n"), done.stderr
     shown = json.loads(project.darn("show", "--json").stdout)
     assert "def describe" in shown["transcript"][0]["prompt"]
     assert shown["model"]["output_tokens"] > 0

@@ -1,5 +1,6 @@
 """Imports darn_runtime out of the program's sight: not into sys.modules, and not from the program's sys.path."""
 
+import _imp
 import _thread
 import marshal
 import os
@@ -14,6 +15,7 @@ PACKAGE = os.path.join(os.path.dirname(os.path.dirname(__file__)), "darn_runtime
 STANDARD_LIBRARY = os.path.dirname(os.__file__)
 # What judging a handled exception needs. A program that never crashes must not find these imported.
 UNSEEN = {"__future__", "opcode", "_opcode", "_opcode_metadata"}
+WAITING_SECONDS = 0.25
 
 
 def make_folder(path: str) -> None:
@@ -62,6 +64,39 @@ def is_standard(module: object) -> bool:
     return (getattr(module, "__file__", None) or STANDARD_LIBRARY).startswith(STANDARD_LIBRARY)
 
 
+def leave_import_lock() -> int:
+    """How many times this thread held it."""
+    depth = 0
+    try:
+        while True:
+            _imp.release_lock()
+            depth += 1
+    except RuntimeError:
+        return depth
+
+
+class Turn:
+    """A re-entrant lock. Its holder may need the interpreter's import lock, so a thread that waits lets go of that."""
+
+    def __init__(self, while_waiting: "Callable[[], object]" = bool) -> None:
+        self._lock = _thread.RLock()
+        self._while_waiting = while_waiting
+
+    def __enter__(self) -> None:
+        if self._lock.acquire(blocking=False):
+            return
+        depth = leave_import_lock()
+        try:
+            while not self._lock.acquire(timeout=WAITING_SECONDS):
+                self._while_waiting()
+        finally:
+            for _ in range(depth):
+                _imp.acquire_lock()
+
+    def __exit__(self, *_error: object) -> None:
+        self._lock.release()
+
+
 class Importer:
     def __init__(
         self,
@@ -78,8 +113,8 @@ class Importer:
         self.import_plainly = vars(pristine["builtins"])["__import__"]
         self.builtins = {**vars(pristine["builtins"]), "__import__": self.import_name}
         self.package = type(sys)("darn_runtime")
-        self.locks: dict[int, _thread.RLock] = {}
-        vars(self.package).update(native=native, RAW_SETTINGS=settings, import_lock=self.lock)
+        self.locks: dict[int, Turn] = {}
+        vars(self.package).update(native=native, RAW_SETTINGS=settings, import_lock=self.lock, Turn=Turn)
 
     def import_name(
         self, name: str, importer: object = None, scope: object = None, wanted: "Sequence[str]" = (), level: int = 0
@@ -92,9 +127,9 @@ class Importer:
             self.own(module_name)
         return self.package
 
-    def lock(self) -> "_thread.RLock":
+    def lock(self) -> Turn:
         """One for each process, since a fork would inherit it held."""
-        return self.locks.setdefault(os.getpid(), _thread.RLock())
+        return self.locks.setdefault(os.getpid(), Turn())
 
     def own(self, name: str) -> "ModuleType":
         if not hasattr(self.package, name):

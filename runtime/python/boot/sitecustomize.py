@@ -12,7 +12,8 @@ for entry in list(sys.path_importer_cache):
     if os.path.abspath(entry) == boot:
         del sys.path_importer_cache[entry]
 
-if "_DARN_RUN" in os.environ:
+is_off = os.environ.get("DARN_OFF") in ("1", "true", "yes", "on")
+if "_DARN_RUN" in os.environ and not is_off:
     try:
         if not (3, 8) <= sys.version_info[:2] <= (3, 15):
             raise RuntimeError("darn serves CPython 3.8 to 3.15")

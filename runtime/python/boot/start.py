@@ -59,6 +59,16 @@ def places(settings: "dict[str, list[str]]") -> "tuple[bytes, bytes, list[bytes]
     )
 
 
+def warn_of_missing_packages(settings: "dict[str, list[str]]") -> None:
+    """What is not a path is taken for a package, and only an interpreter can tell a mistake."""
+    if settings.get("run_pid", [""])[0] not in (str(os.getpid()), str(os.getppid())):
+        return
+    for name in (each for each in settings.get("include", []) if not each.startswith("/")):
+        top = name.partition(".")[0]
+        if top not in sys.modules and not sys.modules["_frozen_importlib"]._find_spec(top, None):
+            sys.stderr.write(f"darn: --include={name} names neither a path nor a package that Python can find\n")
+
+
 def code_of(path: str) -> "tuple[Any, str | None]":
     """A module of darn's own, and where to cache it if it had to be compiled."""
     status = os.stat(path)
@@ -83,7 +93,9 @@ def start() -> None:
 
     importers: dict[str, Any] = {}
 
-    def load() -> object:
+    def load(name: str = "dispatch") -> "Any":
+        if importers:
+            return importers["only"].own(name)
         importer = type(sys)("darn_importer")
         builtins = {
             **vars(PRISTINE["builtins"]),
@@ -96,9 +108,17 @@ def start() -> None:
             importer.save(cache_to_fill, code)
         # Two threads may get here at once, and must end with the same modules.
         made = importer.Importer(native, settings, PRISTINE, standard_path, code_of)
-        return importers.setdefault("only", made).own("dispatch")
+        return importers.setdefault("only", made).own(name)
 
     native.start(sys.version_info.minor, places(settings), load)
+    warn_of_missing_packages(settings)
+    has_checkpoints = settings.get("checkpoint_ms", ["0"]) != ["0"]
+    if "remembered" in settings:
+        load("late_imports").serve_remembered()
+    if has_checkpoints:
+        load("checkpoints").begin()
+    if "remembered" in settings or has_checkpoints:
+        load("late_imports").serve_script()
 
 
 start()

@@ -162,7 +162,7 @@ class Change:
                     defining.update_defaults(function, *self.headers[old], self.new)
         self._relink_nested_code()
         migration.retire_old_code(self.new.path)
-        late_imports.serve_patched_files()
+        late_imports.serve(self.new.path)
 
     def _relink_nested_code(self) -> None:
         """So that code which goes on unchanged makes its functions from the new code."""

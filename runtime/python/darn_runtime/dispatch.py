@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _thread
 import os
 
 from . import native, triage
@@ -35,14 +36,20 @@ def steer(frame: FrameType, error: BaseException, traceback: TracebackType) -> O
 
 
 def _suspect(frame: FrameType, error: BaseException, traceback: TracebackType) -> Order:
-    from . import lookahead
+    from . import forks, lookahead, services
 
-    if not lookahead.is_crash(frame, error, traceback):
-        return None
-    from . import session
+    heartbeat = services.heartbeat_of(frame)
+    if heartbeat:
+        forks.heartbeats[_thread.get_ident()] = heartbeat
+    try:
+        if not lookahead.is_crash(frame, error):
+            return None
+        from . import session
 
-    native.let_signals_in()
-    return session.on_crash(frame, error, traceback)
+        native.let_signals_in()
+        return session.on_crash(frame, error, traceback)
+    finally:
+        forks.heartbeats.pop(_thread.get_ident(), None)
 
 
 def _steer(frame: FrameType, error: BaseException, traceback: TracebackType) -> Order:

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import _imp
+import _thread
 import io
 import marshal
 import os
 import sys
 import time
 
-from . import import_lock, native, settings
+from . import Turn, import_lock, native, services, settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from contextlib import AbstractContextManager
     from typing import Any, NoReturn, Optional
 
     # What the hook does next: see `obey` in hook.c.
@@ -24,12 +26,15 @@ UNAVAILABLE = 96
 STOPPED = 97
 
 _LENGTH_BYTES = 4
+_HEARTBEAT_SECONDS = 0.25
 _KEY_STAND_IN = "withheld-by-darn"
 _FORK_SENSITIVE = [("random", "getstate", "setstate"), ("asyncio.events", "_get_running_loop", "_set_running_loop")]
 _monotonic = time.monotonic
 _parent_channel = -1
 _generation = 0
-in_each_child: list[Callable[[], None]] = []
+_turns: dict[tuple[str, int], AbstractContextManager[None]] = {}
+in_each_child: list[Callable[[], None]] = [services.mute_reporters]
+heartbeats: dict[int, Callable[[], object]] = {}  # by thread: what it must keep doing while it waits
 
 
 class GoOn(BaseException):
@@ -41,6 +46,19 @@ class GoOn(BaseException):
 
 class Obstacle(Exception):
     """Why darn cannot do something here, in words for the user."""
+
+
+def _beat() -> bool:
+    """False if this thread has no need to."""
+    heartbeat = None if native.is_sandboxed() else heartbeats.get(_thread.get_ident())
+    if heartbeat:
+        heartbeat()
+    return heartbeat is not None
+
+
+def turn(purpose: str) -> AbstractContextManager[None]:
+    """The threads of a process take turns. A fork must not inherit one that is taken."""
+    return Turn(_beat) if native.is_sandboxed() else _turns.setdefault((purpose, os.getpid()), Turn(_beat))
 
 
 class Channel:
@@ -60,10 +78,13 @@ class Channel:
                 message = bytes(self._buffer[_LENGTH_BYTES:end])
                 del self._buffer[:end]
                 return message
-            more = native.receive_some(self.descriptor, max(0, int((deadline - _monotonic()) * 1000)))
-            if not more:
+            left = max(0.0, deadline - _monotonic())
+            seconds = min(left, _HEARTBEAT_SECONDS) if _beat() else left
+            more = native.receive_some(self.descriptor, int(seconds * 1000))
+            if more:
+                self._buffer += more
+            elif more is not None or seconds == left:
                 return None
-            self._buffer += more
 
     def close(self, by_force: bool = True) -> None:
         # A fork that leaves the hook passes through its parent's clean-up, and must not do it.
@@ -88,7 +109,7 @@ def _fork(seconds: float) -> tuple[int, int]:
     return pid, descriptor
 
 
-def _state_that_fork_handlers_reset() -> list[tuple[Callable[[Any], object], object]]:
+def state_that_forks_reset() -> list[tuple[Callable[[Any], object], object]]:
     saved = []
     for name, getter, setter in _FORK_SENSITIVE:
         module = sys.modules.get(name)
@@ -118,7 +139,7 @@ class Fork:
     def __init__(self, seconds: float) -> None:
         global _parent_channel, _generation
         self._deadline = _monotonic() + seconds
-        restorers = _state_that_fork_handlers_reset()
+        restorers = state_that_forks_reset()
         pid, descriptor = _fork(seconds)
         self.is_child = pid <= 0
         self._channel = Channel(pid, descriptor)

@@ -6,12 +6,12 @@ import _thread
 import sys
 import time
 
-from . import forks, native, sinks, tracing, triage
+from . import forks, native, relay, sinks, tracing, triage
 from .settings import MINOR
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import FrameType, TracebackType
+    from types import FrameType
     from typing import Any, NoReturn
 
 TRAMPOLINE_FILE = "<darn>"
@@ -36,34 +36,53 @@ _monotonic = time.monotonic
 _started = _monotonic()
 _seconds_spent = 0.0
 _looks: dict[int, int] = {}
+_crashes: dict[int, float] = {}  # by chain: when one was last seen to escape
 _unhealed: dict[int, tuple[int, type]] = {}  # by thread; an id, since a reference would keep its frames alive
 
 
-def is_crash(frame: FrameType, error: BaseException, traceback: TracebackType) -> bool:
-    global _seconds_spent
+def is_crash(frame: FrameType, error: BaseException) -> bool:
     if sys.is_finalizing() or _follows_unhealed_crash(error) or _only_carries_others(error):
         return False
     chains = native.chain_keys(frame, error)
-    looks = max(_looks.get(key, 0) for key in chains)
-    start = _monotonic()
-    if looks >= _FREE_LOOKS and _seconds_spent > _TIME_SHARE * (start - _started):
+    if not _may_look(chains):
         return False
+    verdict_before = _crashes.get(chains[-1])
+    with forks.turn("look"):  # so that a crowd of threads at one bug makes one fork, and not one each
+        if _crashes.get(chains[-1]) != verdict_before:
+            return True
+        relay.let_waiter_arrive(frame)
+        return _look(frame, error, chains)
+
+
+def _looks_at(chains: list[int]) -> int:
+    return max(_looks.get(key, 0) for key in chains)
+
+
+def _may_look(chains: list[int]) -> bool:
+    return _looks_at(chains) < _FREE_LOOKS or _seconds_spent <= _TIME_SHARE * (_monotonic() - _started)
+
+
+def _look(frame: FrameType, error: BaseException, chains: list[int]) -> bool:
+    global _seconds_spent
+    start = _monotonic()
     try:
         outcome = look_ahead(frame, error)
     except (OSError, forks.Obstacle):
         if triage.is_sure_to_escape(frame, error):
             raise
         outcome = {}  # a program that may well go on must hear nothing from darn
+    if len(_looks) + len(_crashes) >= _MOST_CHAINS:
+        _looks.clear()
+        _crashes.clear()
     if outcome.get("escapes"):
+        _crashes[chains[-1]] = start
         return True
     _seconds_spent += _monotonic() - start
     key = chains[outcome.get("depth", -1)]
     if outcome.get("is_settled"):
         native.settle_chain(key)
     else:
-        if len(_looks) >= _MOST_CHAINS:
-            _looks.clear()
-        _looks[key] = looks + 1 if "depth" in outcome else _FREE_LOOKS
+        _looks[key] = _looks_at(chains) + 1 if "depth" in outcome else _FREE_LOOKS
     return False
 
 
@@ -139,6 +158,7 @@ class _Follower:
             caller = caller.f_back
 
     def start(self) -> None:
+        relay.keep_work_in_this_thread()
         sys.excepthook = lambda _type, escaped, _traceback: self.escape(escaped)
         for frame in self.depths:
             frame.f_trace = self.on_event
@@ -155,6 +175,8 @@ class _Follower:
         self.holders.discard(frame)
         if frame in self.depths:
             return self.on_event
+        if _contains(sinks.given_up_on(frame), self.error, through_context=False):
+            forks.finish(escapes=True)
         if self.loop_turns is not None and _monotonic() > self.deadline:
             forks.finish()
         if id(frame.f_code) in tracing.continuations and (caller is None or caller in self.depths):
@@ -168,7 +190,8 @@ class _Follower:
                 self.is_suppressed = type(frame.f_locals.get("self")).__name__ == "suppress"
         elif name in ("__exit__", "__aexit__") or (caller and caller.f_globals.get("__name__") == "contextlib"):
             return self.on_exit_event
-        return self.on_event if self.loop_turns is not None and native.own_path(frame.f_code) else None
+        is_waiter = self.loop_turns is not None and (native.own_path(frame.f_code) or sinks.is_sink(frame.f_code))
+        return self.on_event if is_waiter else None
 
     def has_new_doubt(self) -> bool:
         """Whether the fork has been told something that the real process would not have been."""
@@ -192,13 +215,25 @@ class _Follower:
                 forks.finish()
         if event == "exception" and _contains(argument[1], self.error, through_context=True):
             self.reached.add(frame)
-            if sinks.is_sink(frame.f_code):
-                self.escape(argument[1])
+            self.on_arrival(frame, argument[1])
         elif event == "line" and self.has_let_go(frame):
             self.on_let_go(frame)
         elif event == "return" and frame in self.reached and triage.operation_at(frame) in _SUSPENSIONS:
             self.holders.add(frame)
         return self.on_event
+
+    def on_arrival(self, frame: FrameType, arrived: BaseException) -> None:
+        if sinks.is_sink(frame.f_code):
+            if sinks.is_expected(frame, arrived):
+                forks.finish()
+            self.escape(arrived)
+        future = relay.awaited_future(frame) if sinks.is_relay(frame.f_code) else None
+        if future is not None:
+            self.loop_turns = 0
+            try:
+                sys.call_tracing(relay.deliver, (future, arrived))
+            finally:
+                forks.finish()
 
     def has_let_go(self, frame: FrameType) -> bool:
         if frame.f_code.co_filename == TRAMPOLINE_FILE or triage.operation_at(frame) in CLEAN_UP:
@@ -224,10 +259,9 @@ class _Follower:
         """Runs the loop on, with its timers hurried, for as long as it need not wait for the world."""
         self.loop_turns = 0
         loop = sys.modules["asyncio.events"]._get_running_loop()
-        if not hasattr(loop, "_selector"):
-            forks.finish()
-        loop._selector.select = self.select
-        loop.time = lambda: _monotonic() + self.seconds_skipped
+        if hasattr(loop, "_selector"):  # another kind, such as uvloop, ends the fork when it would wait
+            loop._selector.select = self.select
+            loop.time = lambda: _monotonic() + self.seconds_skipped
 
     def select(self, timeout: float | None) -> list[object]:
         self.loop_turns = (self.loop_turns or 0) + 1

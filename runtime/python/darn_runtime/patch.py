@@ -4,9 +4,21 @@ from __future__ import annotations
 
 import itertools
 from functools import partial
+from types import CodeType
 from typing import Any, Iterator, NamedTuple
 
-from . import continuation, handover, indifference, local_definitions, matching, migration, rerun, variables, versions
+from . import (
+    continuation,
+    handover,
+    indifference,
+    local_definitions,
+    matching,
+    migration,
+    native,
+    rerun,
+    variables,
+    versions,
+)
 from .change import Change
 from .crash import Crash
 from .definitions import REBINDS
@@ -149,6 +161,14 @@ class Patch:
             if pairing:
                 points = list(itertools.islice(points_in(depth, paused, pairing), 10 * _POINTS_A_FRAME))
                 yield from points[: _POINTS_A_FRAME - 1] + points[_POINTS_A_FRAME - 1 :][-1:]
+
+    def touches(self, code: CodeType, line: int) -> bool:
+        change = self.changes.get(native.own_path(code) or "")
+        return change is not None and line in change.touched_lines
+
+    def obstacle_to_installing(self) -> str | None:
+        """In a process that has not crashed, where every frame is to go on."""
+        return self._side_obstacle(Plan(None))
 
     def _side_obstacle(self, plan: Plan) -> str | None:
         """What else in the process would not be as the patch has it."""

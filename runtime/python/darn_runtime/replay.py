@@ -8,12 +8,13 @@ from __future__ import annotations
 
 import ast
 import atexit
+import os
 import signal
 import sys
 import threading
 import time
 from types import FrameType, TracebackType
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Protocol
 
 from . import continuation, encore, forks, lookahead, native, sinks, tracing, triage, values, versions
 from .compare import Effort
@@ -31,7 +32,12 @@ _REFUSED = "it needs something that the sandbox refuses"
 _ENDLESS = "the patched code did not end in the time allowed"
 _RETURNS = ("RETURN_VALUE", "RETURN_CONST")
 
-active: Replay | None = None  # in a fork that is running as the program
+
+class Watcher(Protocol):
+    def on_crash(self, error: BaseException, traceback: TracebackType | None) -> NoReturn: ...
+
+
+active: Watcher | None = None  # in a fork that is running as the program
 
 
 class Replay:
@@ -74,7 +80,8 @@ class Replay:
 
     def _complete(self, facts: dict[str, Any]) -> dict[str, Any]:
         if "replay" not in facts:
-            if facts["status"] == -signal.SIGSYS and facts.get("arrived"):  # a refusal while signals were blocked
+            # SIGSYS is a refusal while signals were blocked.
+            if facts["status"] in (-signal.SIGSYS, forks.STOPPED) and facts.get("arrived"):
                 return {"replay": UNKNOWN, "detail": _REFUSED}
             if facts["status"] == -signal.SIGKILL:
                 return {"replay": UNKNOWN, "detail": _ENDLESS, "is_endless": True}
@@ -100,11 +107,17 @@ class Replay:
         sys.excepthook = lambda _type, error, traceback: self.on_crash(error, traceback)
         threading.excepthook = lambda event: self.on_crash(event.exc_value, event.exc_traceback)  # type: ignore[arg-type]
         atexit.register(self._end, is_finished=True)
+        vars(sys.modules["os"])["_exit"] = self._on_exit  # as a worker of `multiprocessing` ends
         signal.signal(signal.SIGALRM, lambda _number, _frame: self._end())
         signal.setitimer(signal.ITIMER_REAL, seconds)
         for frame in self.outer:
             frame.f_trace = self._on_outer_event
         tracing.start(self._on_call)
+
+    def _on_exit(self, status: int) -> NoReturn:
+        if self.has_passed:
+            self._end(is_finished=True)
+        os._exit(status)
 
     def _on_arrival(self, frame: FrameType) -> None:
         if self.resumed is None and self.plan.point:
@@ -130,6 +143,9 @@ class Replay:
     def _on_call(self, frame: FrameType, _event: str, _argument: object) -> Any:
         if native.sandbox_activity()[0]:
             self._end()
+        unanswered = sinks.given_up_on(frame)
+        if unanswered:
+            self.on_crash(unanswered, unanswered.__traceback__)
         self.survey.on_call(frame)
         return frame.f_trace
 
@@ -173,7 +189,7 @@ class Replay:
     def _on_outer_event(self, frame: FrameType, event: str, argument: Any) -> Any:
         if frame.f_code.co_filename == lookahead.TRAMPOLINE_FILE:
             return None
-        if event == "exception" and sinks.is_sink(frame.f_code):
+        if event == "exception" and sinks.is_sink(frame.f_code) and _is_failure(frame, argument[1]):
             self.on_crash(argument[1], argument[2])
         elif event == "line":
             is_running_again = self.resumed is not None or self.plan.point is None
@@ -219,16 +235,11 @@ class Replay:
 
     def _is_related(self, error: BaseException, traceback: TracebackType | None) -> bool:
         """Whether it was raised where the first crash was, or in a line of the patch."""
-        innermost = None
-        while traceback is not None:
-            innermost = traceback if native.own_path(traceback.tb_frame.f_code) else innermost
-            traceback = traceback.tb_next
+        innermost = innermost_own(traceback)
         if innermost is None:
             return False
-        code = innermost.tb_frame.f_code
-        change = self.patch.changes.get(native.own_path(code) or "")
-        is_in_patch = change is not None and innermost.tb_lineno in change.touched_lines
-        return is_in_patch or (code.co_name, innermost.tb_lineno) == self.crash_lines[0]
+        code, line = innermost.tb_frame.f_code, innermost.tb_lineno
+        return self.patch.touches(code, line) or (code.co_name, line) == self.crash_lines[0]
 
     def _end(self, is_finished: bool = False) -> NoReturn:
         """The program has ended, the time is up, or the sandbox has refused something."""
@@ -251,6 +262,19 @@ class Replay:
             forks.finish(**self.survey.run())
         except Exception as fault:
             forks.finish(fault=forks.describe(fault))
+
+
+def innermost_own(traceback: TracebackType | None) -> TracebackType | None:
+    innermost = None
+    while traceback is not None:
+        innermost = traceback if native.own_path(traceback.tb_frame.f_code) else innermost
+        traceback = traceback.tb_next
+    return innermost
+
+
+def _is_failure(sink: FrameType, error: BaseException) -> bool:
+    """The end of what a coroutine awaits is reported as an exception too."""
+    return not isinstance(error, (StopIteration, StopAsyncIteration)) and not sinks.is_expected(sink, error)
 
 
 def _while_tests(paused: Paused) -> set[int]:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import _thread
 import ast
 import os
 import sys
 import time
 from types import FrameType, TracebackType
-from typing import Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from . import (
     compare,
@@ -22,6 +21,7 @@ from . import (
     probes,
     regression,
     replay,
+    services,
     settings,
     tally,
     versions,
@@ -31,18 +31,27 @@ from .engine import Engine
 from .holding import Snapshot, with_earlier_source
 from .judge import Judged, judge_batch
 
+if TYPE_CHECKING:
+    from .rollback import Rollback
+
 # How long past its own budget the engine may take, to write its report.
 _GRACE_SECONDS = 10.0
 # How long it may take to keep a heal, with other engines at the store too.
 _KEEPING_SECONDS = 30.0
 
-_locks: dict[int, Any] = {}  # by process: a forked worker must not inherit one that is held
+# A crash that the run has given up on is reported so many times by a process, and then costs it nothing.
+_MOST_REPEATS_TOLD = 10
+
+_repeats_told: dict[int, int] = {}  # by chain
 
 
 def on_crash(frame: FrameType, error: BaseException, traceback: TracebackType) -> forks.Order:
     if replay.active:
         replay.active.on_crash(error, traceback)
-    with _locks.setdefault(os.getpid(), _thread.RLock()):
+    with forks.turn("repair"):
+        if _repeats_told.get(_chain_of(frame, error), 0) >= _MOST_REPEATS_TOLD:
+            native.settle_chain(_chain_of(frame, error))
+            return None
         crash = Crash(frame, error, traceback)
         try:
             caught_up = _catch_up(crash)
@@ -54,6 +63,10 @@ def on_crash(frame: FrameType, error: BaseException, traceback: TracebackType) -
                 versions.forget_unpatched()
                 if not versions.current:
                     flow.forget_flows()
+
+
+def _chain_of(frame: FrameType, error: BaseException) -> int:
+    return native.chain_keys(frame, error)[-1]
 
 
 def _catch_up(crash: Crash) -> Judged | None:
@@ -70,7 +83,7 @@ def _consult_engine(crash: Crash, not_on_disk: dict[str, str]) -> forks.Order:
     try:
         description = evidence.describe(crash)
         description["patched"].update(not_on_disk)
-        engine.send("crash", **description)
+        engine.send("crash", blocks_server=services.is_blocking_server(), **description)
         return _Conversation(crash, engine, description["frames"]).run()
     finally:
         engine.close()
@@ -80,6 +93,7 @@ class _Conversation:
     def __init__(self, crash: Crash, engine: Engine, frames: list[dict[str, Any]]) -> None:
         self.crash, self.engine, self.frames = crash, engine, frames
         self.confirmed: Judged | None = None
+        self.rollback: Rollback | None = None  # in its place, if that was tried last
         self.snapshot: Snapshot | None = None  # once the program is held
 
     def run(self) -> forks.Order:
@@ -93,6 +107,8 @@ class _Conversation:
                 self._judge(request["candidates"], time.monotonic() + request["deadline_ms"] / 1000)
             elif request["type"] == "confirm":
                 self._confirm(request["candidate"])
+            elif request["type"] == "try_rollback":
+                self._try_rollback(request["candidate"])
             elif request["type"] == "write_test":
                 self.engine.send("test", **regression.write(self.crash, _files(request["candidate"])))
             elif request["type"] == "hold":
@@ -101,9 +117,15 @@ class _Conversation:
             elif request["type"] == "commit":
                 return self._commit()
             else:
-                lookahead.note_unhealed(self.crash.error)
-                self.engine.wait_for_report()
+                self._let_crash(is_repeat=request.get("is_repeat", False))
                 return None
+
+    def _let_crash(self, is_repeat: bool) -> None:
+        lookahead.note_unhealed(self.crash.error)
+        if is_repeat:
+            chain = _chain_of(self.crash.stack[0].frame, self.crash.error)
+            _repeats_told[chain] = _repeats_told.get(chain, 0) + 1
+        self.engine.wait_for_report()
 
     def _judge(self, candidates: list[dict[str, Any]], deadline: float) -> None:
         verdicts = judge_batch(self.crash, [_files(each) for each in candidates], deadline)
@@ -113,7 +135,7 @@ class _Conversation:
         """Only a patch that is about to be taken is compared at length."""
         if self.snapshot or len(sys._current_frames()) > 1:
             self.crash.forget_findings()
-        self.confirmed = None
+        self.confirmed = self.rollback = None
         try:
             self.confirmed = self._judge_thoroughly(_files(candidate))
             verdict = self.confirmed.verdict
@@ -131,7 +153,25 @@ class _Conversation:
         with probes.planting():
             return Judged(self.crash, files, time.monotonic() + _GRACE_SECONDS, compare.THOROUGH)
 
+    def _try_rollback(self, candidate: dict[str, Any]) -> None:
+        from .rollback import Rollback
+
+        self.confirmed = None
+        self.rollback = Rollback(self.crash, _files(candidate))
+        self.engine.send("verdicts", verdicts=[self.rollback.verdict])
+
+    def _roll_back(self, rollback: Rollback) -> NoReturn:
+        """The report, which says what will be repeated, comes before anything is."""
+        rollback.prepare()
+        self.engine.send("committed")
+        self.engine.receive(time.monotonic() + _KEEPING_SECONDS)
+        self.engine.wait_for_report()
+        self.engine.close()
+        rollback.hand_over()
+
     def _commit(self) -> forks.Order:
+        if self.rollback and self.rollback.checkpoint:
+            self._roll_back(self.rollback)
         judged = self.confirmed
         if not (judged and judged.patch and judged.plan and judged.is_exact):
             raise forks.Obstacle("the engine asked for a patch that was not confirmed")

@@ -15,6 +15,8 @@ TEXT = _value("text")
 ENGINE = _value("engine")
 ROOT = _value("root")
 RUN = _value("run")
+RUN_PID = int(_value("run_pid", "0"))
+CHECKPOINT_MS = int(_value("checkpoint_ms", "0"))
 BUDGET_SECONDS = int(_value("budget_ms", "30000")) / 1000
 HEAL_FUTURES = _value("heal_futures") == "1"
 REPAIR_RAISES = _value("repair_raises") == "1"

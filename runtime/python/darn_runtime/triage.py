@@ -15,6 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from types import CodeType, FrameType
+    from typing import Any
 
     # Its name, its argument, and the offset of the next.
     Instruction = tuple[str, int, int]
@@ -36,12 +37,22 @@ class _Unreadable(Exception):
 
 def classify(frame: FrameType, error: BaseException) -> int:
     code = frame.f_code
-    if sinks.is_sink(code) or sinks.is_carrier(code):
+    if sinks.is_answer(error):
+        return KEEPS
+    if sinks.is_sink(code) or sinks.is_carrier(code) or sinks.is_relay(code):
         return DOUBTFUL
     was_thrown_in = frame.f_lasti < 0 or operation_at(frame) in _RECEIVERS
     if was_thrown_in or _is_missing_from_library(error) or (is_deliberate(frame) and not settings.REPAIR_RAISES):
         return KEEPS
-    return KEEPS if any(_keeps(frame, start, error) for start in _handlers(frame)) else PASSES
+    keeper = next(filter(None, (_keeper(frame, start, error) for start in _handlers(frame))), None)
+    if keeper is None:
+        return PASSES
+    return DOUBTFUL if _is_library(code) and issubclass(Exception, keeper) else KEEPS
+
+
+def _is_library(code: CodeType) -> bool:
+    """Where a library catches everything, it may only mean to report it, or to answer with a 500."""
+    return "-packages/" in code.co_filename and native.own_path(code) is None
 
 
 def is_sure_to_escape(frame: FrameType | None, error: BaseException) -> bool:
@@ -103,16 +114,16 @@ def _instructions(code: CodeType, offset: int) -> Iterator[Instruction]:
             argument = 0
 
 
-def _keeps(frame: FrameType, offset: int, error: BaseException) -> bool:
-    """Whether the first clause here that matches is one that does not raise the exception again."""
+def _keeper(frame: FrameType, offset: int, error: BaseException) -> Any:
+    """What the first clause here that matches names. None if there is none, or it raises the exception again."""
     while True:
         instructions = _instructions(frame.f_code, offset)
         try:
             wanted, next_clause = _read_clause(frame, instructions)
             if issubclass(type(error), wanted):  # type: ignore[arg-type]
-                return not _raises_again(instructions, next_clause)
+                return None if _raises_again(instructions, next_clause) else wanted
         except (_Unreadable, TypeError, LookupError):
-            return False
+            return None
         assert next_clause is not None
         offset = next_clause
 

@@ -66,6 +66,13 @@ static long write_bytes(const Call *call) {
         return refuse(-ENOSPC);
     for (long i = 0; i < size; i++)
         activity.output_digest = (activity.output_digest + bytes[i] + 1) * 0x100000001B3U;
+    long fd = call->arguments[0];
+    if (files_kind(fd) == FILE_STREAM && fd == STDOUT_FILENO)
+        activity.to_stdout += size;
+    else if (files_kind(fd) == FILE_STREAM && fd == STDERR_FILENO)
+        activity.to_stderr += size;
+    else if (files_kind(fd) == FILE_STREAM)
+        activity.to_other_streams += size;
     return change_file(call, size);
 }
 
@@ -131,6 +138,14 @@ static long pretend(void) {
     return 0;
 }
 
+/* Where the question is whether work can be done twice, what the first time made or removed must show. */
+static long pretend_about(long folder, long path, bool makes) {
+    pretend();
+    if (!stops_when_refused || files_exist((int)folder, (const char *)path) != makes)
+        return 0;
+    return makes ? -EEXIST : -ENOENT;
+}
+
 static long play_out(const Call *call) {
     const long *a = call->arguments;
     switch (call->number) {
@@ -169,6 +184,12 @@ static long play_out(const Call *call) {
     case SYS_clock_nanosleep:
     case SYS_mbind:
         return 0;
+    case SYS_epoll_pwait:
+        return a[3] == 0 ? 0 : refuse(-EPERM); /* an event loop that only looks finds nothing, and goes on */
+    case SYS_tgkill:
+        if (a[2] == SIGABRT && activity.refused) /* as libuv answers a refusal */
+            _exit(SANDBOX_STOPPED);
+        return refuse(-EPERM);
     case SYS_pselect6:
         return a[0] == 0 ? 0 : refuse(-EPERM); /* with no descriptors it is a sleep */
     case SYS_fsync:
@@ -176,9 +197,10 @@ static long play_out(const Call *call) {
     case SYS_flock:
     case SYS_fchmod:
     case SYS_fchown:
+        return pretend();
     case SYS_unlinkat:
     case SYS_mkdirat:
-        return pretend();
+        return pretend_about(a[0], a[1], call->number == SYS_mkdirat);
 #ifdef __x86_64__
     case SYS_open:
         return open_file(AT_FDCWD, a[0], a[1]);
@@ -189,7 +211,7 @@ static long play_out(const Call *call) {
     case SYS_unlink:
     case SYS_mkdir:
     case SYS_rmdir:
-        return pretend();
+        return pretend_about(AT_FDCWD, a[0], call->number == SYS_mkdir);
 #endif
     default:
         return refuse(-EPERM);

@@ -181,3 +181,8 @@ long files_open(int folder, const char *path, int flags) {
         copy = add_copy(folder, path, flags);
     return copy < 0 ? copy : open_copy(copy, flags);
 }
+
+bool files_exist(int folder, const char *path) {
+    struct stat status;
+    return find_copy(path) >= 0 || fstatat(folder, path, &status, AT_SYMLINK_NOFOLLOW) == 0;
+}

@@ -22,3 +22,5 @@ bool files_make_writable(int fd);
 
 /* A file that is opened for writing is copied to memory, and later opens of its name get the copy. */
 long files_open(int folder, const char *path, int flags);
+/* Really, or as a private copy. */
+bool files_exist(int folder, const char *path);

@@ -47,7 +47,19 @@ static PyObject *launch(PyObject *Py_UNUSED(module), PyObject *arguments) {
                              closure == Py_None ? NULL : closure);
 }
 
+static PyObject *run_script(PyObject *script, PyObject *Py_UNUSED(arguments)) {
+    PyObject *globals = PyTuple_GetItem(script, 1);
+    return PyEval_EvalCode(PyTuple_GetItem(script, 0), globals, globals);
+}
+
+/* Takes a code and its globals, and gives a function that runs it whatever its arguments. */
+static PyObject *script_runner(PyObject *Py_UNUSED(module), PyObject *script) {
+    static PyMethodDef definition = {"run_script", run_script, METH_VARARGS, NULL};
+    return PyCFunction_NewEx(&definition, script, NULL);
+}
+
 PyMethodDef launch_methods[] = {
+    {"script_runner", script_runner, METH_VARARGS, NULL},
     {"enter", enter, METH_NOARGS, NULL},
     {"set_filler", set_filler, METH_O, NULL},
     {"launch", launch, METH_VARARGS, NULL},

@@ -1,5 +1,6 @@
 /* The part of the Python runtime that is hot or touches frames. One build serves every version.
  * darn_runtime/native.pyi describes each function. */
+#include "checkpoint.h"
 #include "codes.h"
 #include "fuzz.h"
 #include "hook.h"
@@ -32,9 +33,10 @@ static PyObject *start(PyObject *module, PyObject *arguments) {
 
 static int add_functions(PyObject *module) {
     static PyMethodDef start_methods[] = {{"start", start, METH_VARARGS, NULL}, {0}};
-    PyMethodDef *const tables[] = {start_methods,   codes_methods,   hook_methods,    launch_methods, novelty_methods,
-                                   process_methods, project_methods, sandbox_methods, sites_methods,  slots_methods,
-                                   tracer_methods,  fuzz_methods,    shape_methods};
+    PyMethodDef *const tables[] = {start_methods,   codes_methods,     hook_methods,    launch_methods,
+                                   novelty_methods, process_methods,   project_methods, sandbox_methods,
+                                   sites_methods,   slots_methods,     tracer_methods,  fuzz_methods,
+                                   shape_methods,   checkpoint_methods};
     for (size_t i = 0; i < sizeof tables / sizeof tables[0]; i++)
         if (PyModule_AddFunctions(module, tables[i]) < 0)
             return -1;

@@ -35,6 +35,11 @@ static PyObject *keep_parent_end(pid_t child, const int ends[2]) {
     return PyErr_SetFromErrno(PyExc_OSError);
 }
 
+static PyObject *make_channel(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments)) {
+    int ends[2];
+    return open_channel(ends) ? Py_BuildValue("ii", ends[0], ends[1]) : PyErr_SetFromErrno(PyExc_OSError);
+}
+
 static bool has_other_threads(void) {
     return PyThreadState_Next(PyInterpreterState_ThreadHead(PyInterpreterState_Main())) != NULL;
 }
@@ -197,6 +202,7 @@ static PyObject *blank_variable(PyObject *module, PyObject *arguments) {
 
 PyMethodDef process_methods[] = {
     {"blank_variable", blank_variable, METH_VARARGS, NULL},
+    {"open_channel", make_channel, METH_NOARGS, NULL},
     {"fork_sandboxed", fork_sandboxed, METH_VARARGS, NULL},
     {"spawn_engine", spawn_engine, METH_VARARGS, NULL},
     {"send_all", send_all, METH_VARARGS, NULL},

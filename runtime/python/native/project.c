@@ -1,5 +1,6 @@
 #include "project.h"
 
+#include "base/packages.h"
 #include "internals.h"
 
 #include <limits.h>
@@ -35,10 +36,19 @@ static bool is_python_source(const char *path) {
     return !extension || strcmp(extension, ".py") == 0 || strcmp(extension, ".pyw") == 0;
 }
 
+static bool is_in_included_package(const char *path) {
+    for (Py_ssize_t i = 0; i < PyList_Size(included); i++) {
+        const char *name = PyBytes_AsString(PyList_GetItem(included, i));
+        if (name[0] != '/' && package_holds(name, path))
+            return true;
+    }
+    return false;
+}
+
 static bool is_own(const char *path) {
     if (!is_python_source(path))
         return false;
-    if (below_any(path, included))
+    if (below_any(path, included) || is_in_included_package(path))
         return true;
     const char *inner = below(path, root);
     return inner && !below_any(path, foreign) && !strstr(inner, "/site-packages/") && !strstr(inner, "/dist-packages/");

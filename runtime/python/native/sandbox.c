@@ -110,6 +110,11 @@ static PyObject *sandbox_activity(PyObject *Py_UNUSED(module), PyObject *Py_UNUS
     return Py_BuildValue("llK", activity->refused, activity->effects, (unsigned long long)activity->output_digest);
 }
 
+static PyObject *sandbox_output(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments)) {
+    const Activity *activity = emulate_activity();
+    return Py_BuildValue("lll", activity->to_stdout, activity->to_stderr, activity->to_other_streams);
+}
+
 static PyObject *is_sandboxed(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments)) {
     return PyBool_FromLong(entered);
 }
@@ -118,5 +123,6 @@ PyMethodDef sandbox_methods[] = {
     {"is_sandboxed", is_sandboxed, METH_NOARGS, NULL},
     {"reset_sandbox", reset_sandbox, METH_O, NULL},
     {"sandbox_activity", sandbox_activity, METH_NOARGS, NULL},
+    {"sandbox_output", sandbox_output, METH_NOARGS, NULL},
     {0},
 };
