@@ -30,7 +30,8 @@ def fee(kind):
 APPS = {
     "Flask": ("import flask\napp = flask.Flask('app')\napp.get('/<kind>')(fee)\n", []),
     "FastAPI": (
-        "import fastapi\napp = fastapi.FastAPI()\n@app.get('/{kind}')\nasync def get(kind: str):\n    return fee(kind)\n",
+        "import fastapi\napp = fastapi.FastAPI()\n"
+        "@app.get('/{kind}')\nasync def get(kind: str):\n    return fee(kind)\n",
         ["-k", "uvicorn.workers.UvicornWorker"],
     ),
 }

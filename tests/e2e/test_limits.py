@@ -24,9 +24,9 @@ def records(project):
 
 
 def test_heals_are_limited_over_all_processes(project):
-    project.write(JOB, fees=LIBRARY)
-    script = f"for i in 1 2 3 4; do {PYTHON} job.py & done; wait"
-    done = project.with_fix("sh", "-c", script, flags=["--max-heals=2", "--max-searches=9"])
+    project.write(JOB, fees=LIBRARY, **{f"fees{n}": LIBRARY for n in range(4)})
+    script = f'for i in 0 1 2 3; do {PYTHON} -c "import fees$i; fees$i.main()" & done; wait'
+    done = project.with_fix("sh", "-c", script, flags=["--max-heals=2", "--no-remember"])
     assert done.stdout == "[1, 0, 0]\n" * 2
     assert done.stderr.count("--max-heals=2") == 2
     assert project.with_fix(PYTHON, "job.py", flags=["--max-heals=1"]).returncode == 0  # each run has its own count

@@ -119,7 +119,7 @@ def test_it_is_not_asked_when_the_templates_are_sure(project, model, action):
 
 def test_a_server_that_stalls_does_not_keep_the_program(project, model):
     model.says(otherwise=Stall())
-    plain = project.darn("run", "--confidence=any", "--", sys.executable, "job.py")
+    plain = project.darn("run", "--confidence=any", "--no-remember", "--", sys.executable, "job.py")
     done = run(project, model, "--confidence=any", "--budget=8s")
     assert (done.returncode, done.stdout) == (plain.returncode, plain.stdout)
     assert "darn: healed" in done.stderr

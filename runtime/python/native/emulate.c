@@ -146,6 +146,15 @@ static long pretend_about(long folder, long path, bool makes) {
     return makes ? -EEXIST : -ENOENT;
 }
 
+/* libuv aborts at a refusal, which says nothing against a patch. Any other abort goes on to kill the process. */
+static long refuse_signal(long number) {
+    static bool is_aborting;
+    if (number == SIGABRT && activity.refused && !is_aborting)
+        _exit(SANDBOX_STOPPED);
+    is_aborting = is_aborting || number == SIGABRT;
+    return refuse(-EPERM);
+}
+
 static long play_out(const Call *call) {
     const long *a = call->arguments;
     switch (call->number) {
@@ -187,9 +196,7 @@ static long play_out(const Call *call) {
     case SYS_epoll_pwait:
         return a[3] == 0 ? 0 : refuse(-EPERM); /* an event loop that only looks finds nothing, and goes on */
     case SYS_tgkill:
-        if (a[2] == SIGABRT && activity.refused) /* as libuv answers a refusal */
-            _exit(SANDBOX_STOPPED);
-        return refuse(-EPERM);
+        return refuse_signal(a[2]);
     case SYS_pselect6:
         return a[0] == 0 ? 0 : refuse(-EPERM); /* with no descriptors it is a sleep */
     case SYS_fsync:
