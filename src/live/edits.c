@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+static const char GENERATOR[] = "edit";
+
 static bool is_patched(const Project *project, const char *file) {
     for (size_t i = 0; i < project->patched.count; i++)
         if (strcmp(project->patched.items[i].file, file) == 0)
@@ -35,11 +37,15 @@ Patch edits_on_disk(Arena *arena, const Project *project, const HeldFiles *files
 
 Candidate edits_candidate(Patch on_running) {
     return (Candidate){.patch = on_running,
-                       .generator = "edit",
+                       .generator = GENERATOR,
                        .family = "edit",
                        .summary = "the source as edited",
                        .prior = 1,
                        .vouched = true};
+}
+
+bool edits_made(const Record *record) {
+    return record->generator && strcmp(record->generator, GENERATOR) == 0;
 }
 
 static bool collect_file(Arena *arena, const Project *project, const HeldFile *held, Edited *out, Error *err) {

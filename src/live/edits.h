@@ -3,6 +3,7 @@
 
 #include "parts/candidate.h"
 #include "source/project.h"
+#include "store/record.h"
 
 typedef struct {
     const char *file;
@@ -24,6 +25,8 @@ typedef struct {
 } Edited;
 
 Candidate edits_candidate(Patch on_running);
+/* Whether its patch is such an edit, and so on disk already. */
+bool edits_made(const Record *record);
 
 /* Fails if nothing was edited, or if something was that may not be patched. */
 bool edits_collect(Arena *arena, const Project *project, const HeldFiles *files, Edited *out, Error *err);

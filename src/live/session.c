@@ -166,7 +166,7 @@ void session_end_with(Session *session, Record record) {
 
 static void remember(Session *session, const Record *record) {
     Error err;
-    if (!record->id || record->applied || session->settings.forgets)
+    if (!record->id || edits_made(record) || session->settings.forgets)
         return;
     if (!store_is_private(session->arena, store_folder(session->store)))
         error_record(&err, 0, "another user can write to '%s'", store_folder(session->store));

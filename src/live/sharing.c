@@ -11,10 +11,15 @@
 
 enum { POLL_MS = 10 };
 
+/* Whoever else can write to the store could plant a patch, or hold a turn for ever. */
+static bool is_shared(const Limits *limits) {
+    return limits->store && store_is_private(limits->arena, store_folder(limits->store));
+}
+
 /* Each crash has a byte of one empty file to lock. The kernel frees it if the engine is killed. */
 bool sharing_await_turn(const Limits *limits, int64_t deadline, int *turn) {
     *turn = -1;
-    if (!limits->store)
+    if (!is_shared(limits))
         return true;
     const char *path = path_join(limits->arena, store_folder(limits->store), "searches");
     *turn = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0600);
@@ -54,7 +59,7 @@ static Patch fitted(Arena *arena, const Project *project, const Patch *patch) {
 Record sharing_find_heal(const Limits *limits) {
     RecordIds ids = {0};
     Error ignored;
-    if (limits->store && store_is_private(limits->arena, store_folder(limits->store)))
+    if (is_shared(limits))
         events_heals_of_site(limits->store, &limits->event, &ids, &ignored);
     for (size_t i = 0; i < ids.count; i++) {
         Record record;

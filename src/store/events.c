@@ -95,6 +95,8 @@ bool events_add_edit(Store *store, const char *run, int64_t record, const Patch 
 bool events_edits(Store *store, const char *run, Patch *out, Error *err) {
     Arena *arena = store->arena;
     *out = (Patch){0};
+    if (!store_is_private(arena, store->folder))
+        return true;
     Query query = query_start(&store->database, "SELECT * FROM edits WHERE run = :run ORDER BY rowid");
     query_bind_text(&query, ":run", run);
     while (query_next(&query))

@@ -41,5 +41,5 @@ bool events_heals_of_site(Store *store, const Event *event, RecordIds *out, Erro
 
 /* Keeps what a person changed on disk for the heal `record`, for the run's other processes. */
 bool events_add_edit(Store *store, const char *run, int64_t record, const Patch *on_disk, Error *err);
-/* Each such change, oldest first; so a file may have several parts. */
+/* Each such change, oldest first; so a file may have several parts. None if the store is not private. */
 bool events_edits(Store *store, const char *run, Patch *out, Error *err);

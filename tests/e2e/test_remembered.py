@@ -1,6 +1,7 @@
 """Heals that apply at the next start, and those that must not."""
 
 import json
+import os
 import shutil
 import sys
 import venv
@@ -173,6 +174,13 @@ def test_a_patch_that_was_altered_in_the_store_is_not_applied(healed):
 @pytest.mark.parametrize("folder", ["project/.darn", "state/darn/seals"])
 def test_a_folder_that_others_can_write_is_not_trusted(healed, folder):
     (healed.folder / folder).chmod(0o777)
+    assert_unpatched(again(healed))
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file to another user")
+@pytest.mark.parametrize("path", ["project/.darn/store.sqlite", "state/darn"])
+def test_what_another_user_owns_is_not_trusted(healed, path):
+    os.chown(healed.folder / path, 65534, 65534)
     assert_unpatched(again(healed))
 
 

@@ -184,3 +184,30 @@ def test_handled_exceptions_after_a_heal_keep_nothing(project):
     project.write(FLAT)
     grown, opened = json.loads(project.with_fix(sys.executable, "job.py").stdout.splitlines()[1])
     assert grown < 10_000 and opened == 0
+
+
+BACKGROUND = """
+    import asyncio, sys
+
+    def fee(kind):
+        print(«{"air": 9}[kind]→{"air": 9}.get(kind, 0)»)
+
+    async def job():
+        fee("rail")
+
+    async def main():
+        loop = asyncio.get_running_loop()
+        kept = loop.create_task(job()) if sys.argv[1] == "task" else loop.call_soon(fee, "rail")
+        for _ in range(300):
+            await asyncio.sleep(0.001)
+        return kept
+
+    asyncio.run(main())
+"""
+
+
+@pytest.mark.parametrize("kind", ["task", "callback"])
+def test_work_that_nothing_awaits_is_healed_only_on_request(project, python, kind):
+    project.write(BACKGROUND)
+    assert "darn: " not in project.with_fix(python, "job.py", kind).stderr
+    project.assert_healed(python, "job.py", kind, flags=["--heal-futures"])

@@ -114,7 +114,8 @@ def _take(frame: FrameType | None) -> str:
     """Returns as the `program`, and perhaps later in the copy, as a `trial` or as the program's `successor`."""
     try:
         for stream in (sys.stdout, sys.stderr):  # or what they hold would be written twice
-            stream.flush()
+            if stream is not None and not stream.closed:
+                stream.flush()
         checkpoint = Checkpoint(frame)
     except Exception:  # as when the program is in the middle of a write
         return "program"

@@ -6,7 +6,7 @@ import _thread
 import sys
 import time
 
-from . import forks, native, relay, sinks, tracing, triage
+from . import forks, native, relay, settings, sinks, tracing, triage
 from .settings import MINOR
 
 TYPE_CHECKING = False
@@ -140,6 +140,11 @@ def _contains(outer: BaseException | None, error: BaseException, through_context
     return any(_contains(other, error, through_context, depth + 1) for other in inner)
 
 
+def _current_task() -> object:
+    asyncio = sys.modules.get("asyncio")
+    return asyncio.current_task() if asyncio and hasattr(asyncio, "run") and asyncio._get_running_loop() else None
+
+
 class _Follower:
     def __init__(self, frame: FrameType, error: BaseException) -> None:
         self.error = error
@@ -151,6 +156,7 @@ class _Follower:
         self.doubts_weighed = 0
         self.loop_turns: int | None = None  # counted once an event loop's task has the exception
         self.seconds_skipped = 0.0
+        self.task = _current_task()
         self.deadline = _monotonic() + _CARRIED_SECONDS
         caller: FrameType | None = frame
         while caller is not None:
@@ -178,7 +184,7 @@ class _Follower:
         if _contains(sinks.given_up_on(frame), self.error, through_context=False):
             forks.finish(escapes=True)
         if self.loop_turns is not None and _monotonic() > self.deadline:
-            forks.finish()
+            self.stop_following()
         if id(frame.f_code) in tracing.continuations and (caller is None or caller in self.depths):
             self.depths[frame] = self.depths[caller] if caller else len(self.depths) - 1
             self.reached.add(frame)
@@ -263,9 +269,13 @@ class _Follower:
             loop._selector.select = self.select
             loop.time = lambda: _monotonic() + self.seconds_skipped
 
+    def stop_following(self) -> NoReturn:
+        """If nobody has asked the task for its exception by now, it is as good as a future."""
+        forks.finish(escapes=settings.HEAL_FUTURES and bool(getattr(self.task, "_log_traceback", False)))
+
     def select(self, timeout: float | None) -> list[object]:
         self.loop_turns = (self.loop_turns or 0) + 1
         if timeout is None or self.loop_turns > _MOST_LOOP_TURNS:
-            forks.finish()
+            self.stop_following()
         self.seconds_skipped += timeout
         return []

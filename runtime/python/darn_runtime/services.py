@@ -14,9 +14,8 @@ _LOOP_SERVERS = ("uvicorn.server", "tornado.httpserver", "aiohttp.web_protocol",
 
 def heartbeat_of(frame: FrameType | None) -> Callable[[], object] | None:
     """How this thread would tell gunicorn's master that its worker is alive, if that is this thread's job."""
-    base = sys.modules.get("gunicorn.workers.base")
-    while base and frame:
-        if frame.f_code is base.Worker.init_process.__code__:
+    while frame and "gunicorn" in sys.modules:
+        if frame.f_code.co_name == "init_process" and frame.f_code.co_filename.endswith("/gunicorn/workers/base.py"):
             notify: Callable[[], object] = frame.f_locals["self"].notify
             return notify
         frame = frame.f_back

@@ -53,6 +53,7 @@ _FUTURES = {
     ("/concurrent/futures/process.py", "_process_worker"),
     ("/multiprocessing/pool.py", "worker"),
     ("/asgiref/sync.py", "main_wrap"),
+    ("/asyncio/events.py", "_run"),
 }
 
 # These hand it to a waiter in the same thread, so a look ahead can follow it.
