@@ -211,3 +211,10 @@ def test_work_that_nothing_awaits_is_healed_only_on_request(project, python, kin
     project.write(BACKGROUND)
     assert "darn: " not in project.with_fix(python, "job.py", kind).stderr
     project.assert_healed(python, "job.py", kind, flags=["--heal-futures"])
+
+
+def test_a_like_crash_in_another_file_is_not_held_against_a_patch(project):
+    bug = "def fee(kind):\n    return {'air': 9}.get(kind) or 'no fee for ' + len(kind)\n"
+    project.write("import one, two\nprint(one.fee('rail'))\nprint(two.fee('sea'))\n", one=bug, two=bug)
+    done = project.darn("run", "--", sys.executable, "job.py")
+    assert (done.returncode, done.stdout) == (0, "no fee for 4\nno fee for 3\n"), done.stderr

@@ -11,7 +11,7 @@ from types import FunctionType, TracebackType
 from typing import Any, Callable, NamedTuple
 
 from . import forks, native, settings, shapes, triage, values
-from .crash import Crash
+from .crash import Crash, place_of
 from .patch import Patch
 from .units import Place, Unit
 
@@ -203,7 +203,7 @@ class Comparison:
         while traceback.tb_next is not None:
             traceback = traceback.tb_next
         code = traceback.tb_frame.f_code
-        if (code.co_name, traceback.tb_lineno) == self.crash_place or not native.own_path(code):
+        if place_of(code, traceback.tb_lineno) == self.crash_place or not native.own_path(code):
             return False
         return triage.operation(code, traceback.tb_lasti) == "RAISE_VARARGS"
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import os
 import sys
-from types import FrameType, ModuleType, TracebackType
+from types import CodeType, FrameType, ModuleType, TracebackType
 from typing import Any
 
 from . import native, settings, versions
@@ -16,10 +16,15 @@ from .frames import Paused, outwards
 from .versions import Version
 
 
+def place_of(code: CodeType, line: int) -> tuple[str, str, int]:
+    """The same for a line of a function and of its patched versions."""
+    return native.own_path(code) or "", code.co_name, line
+
+
 class Crash:
     def __init__(self, frame: FrameType, error: BaseException, traceback: TracebackType) -> None:
         self.error, self.traceback = error, traceback
-        self.place = frame.f_code.co_name, frame.f_lineno
+        self.place = place_of(frame.f_code, frame.f_lineno)
         self.obstacle: str | None = None
         self.reruns: dict[object, dict[str, Any]] = {}  # by the point that was rewound to
         self._censuses: dict[str, Census] = {}

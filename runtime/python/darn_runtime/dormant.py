@@ -11,7 +11,7 @@ from types import FrameType, TracebackType
 from typing import Any, NoReturn
 
 from . import checkpoints, descriptors, forks, late_imports, native, parcels, replay, values, versions
-from .crash import Crash
+from .crash import Crash, place_of
 from .forks import Obstacle
 from .patch import Patch
 
@@ -100,7 +100,7 @@ class _Trial:
 
     def on_crash(self, error: BaseException, traceback: TracebackType | None) -> NoReturn:
         innermost = replay.innermost_own(traceback)
-        place = innermost and (innermost.tb_frame.f_code.co_name, innermost.tb_lineno)
+        place = innermost and place_of(innermost.tb_frame.f_code, innermost.tb_lineno)
         is_in_patch = innermost is not None and self.patch.touches(innermost.tb_frame.f_code, innermost.tb_lineno)
         kind = type(error).__name__
         self._end("crashed", crash=(kind, place), is_in_patch=is_in_patch, detail=values.show_error(error))

@@ -18,6 +18,7 @@ from typing import Any, NoReturn, Protocol
 
 from . import continuation, encore, forks, lookahead, native, sinks, tracing, triage, values, versions
 from .compare import Effort
+from .crash import place_of
 from .flow import Node
 from .frames import Paused
 from .loops import loops_of
@@ -48,7 +49,7 @@ class Replay:
         self.resumed: Paused | None = None
         self.last_offset = -1
         self.outer = {paused.frame: paused.frame.f_lasti for paused in self.crash.stack[self.depth + 1 :]}
-        self.crash_lines = [(each.frame.f_code.co_name, each.frame.f_lineno) for each in self.crash.stack]
+        self.crash_lines = [each.frame.f_lineno for each in self.crash.stack]
         self.is_past_statement = False
         self.has_passed = False
         self.is_record_done = False
@@ -180,7 +181,7 @@ class Replay:
     def _is_past_statement(self, frame: FrameType) -> bool:
         assert self.resumed is not None and self.resumed.running is not None
         numbers = self.resumed.running.routine.version.numbers
-        crash_line = self.crash_lines[self.depth][1]
+        crash_line = self.crash_lines[self.depth]
         is_between_statements = len(self.resumed.contexts[0].stack) <= len(self.plan.point.new.stack) + 1  # type: ignore[union-attr]
         if frame.f_lineno not in numbers or crash_line not in numbers or not is_between_statements:
             return False
@@ -239,7 +240,7 @@ class Replay:
         if innermost is None:
             return False
         code, line = innermost.tb_frame.f_code, innermost.tb_lineno
-        return self.patch.touches(code, line) or (code.co_name, line) == self.crash_lines[0]
+        return self.patch.touches(code, line) or place_of(code, line) == self.crash.place
 
     def _end(self, is_finished: bool = False) -> NoReturn:
         """The program has ended, the time is up, or the sandbox has refused something."""
