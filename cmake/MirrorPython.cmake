@@ -1,5 +1,5 @@
 # Makes the Python files under TO the same as those under FROM. Unchanged files keep their times, and so their bytecode.
-file(GLOB_RECURSE wanted RELATIVE "${FROM}" "${FROM}/boot/*.py" "${FROM}/darn_runtime/*.py" "${FROM}/darn_tests/*.py")
+file(GLOB_RECURSE wanted RELATIVE "${FROM}" "${FROM}/boot/*.py" "${FROM}/darn_*/*.py")
 file(GLOB_RECURSE stale RELATIVE "${TO}" "${TO}/*.py")
 
 foreach(name IN LISTS wanted)

@@ -7,17 +7,30 @@ add_custom_target(python_runtime ALL
             -P "${PROJECT_SOURCE_DIR}/cmake/MirrorPython.cmake"
     VERBATIM)
 
-file(GLOB native_sources CONFIGURE_DEPENDS "${runtime_source}/native/*.c")
-if(native_sources)
-    pkg_check_modules(PYTHON REQUIRED python3)
-    add_library(python_native MODULE ${native_sources})
-    set_target_properties(python_native PROPERTIES
-        PREFIX "" OUTPUT_NAME _darn SUFFIX .abi3.so C_VISIBILITY_PRESET hidden
-        LIBRARY_OUTPUT_DIRECTORY "${runtime_output}")
-    target_compile_definitions(python_native PRIVATE _GNU_SOURCE Py_LIMITED_API=0x03080000)
-    target_compile_options(python_native PRIVATE ${DARN_WARNINGS})
-    target_include_directories(python_native PRIVATE "${PROJECT_SOURCE_DIR}/src")
-    target_include_directories(python_native SYSTEM PRIVATE ${PYTHON_INCLUDE_DIRS})
-endif()
+pkg_check_modules(PYTHON REQUIRED python3)
+
+# The sources are a folder's, and any that follow.
+function(add_python_library target folder output)
+    file(GLOB sources CONFIGURE_DEPENDS "${runtime_source}/${folder}/*.c")
+    get_filename_component(output_folder "${runtime_output}/${output}" DIRECTORY)
+    get_filename_component(output_name "${output}" NAME)
+    add_library(${target} MODULE ${sources} ${ARGN})
+    set_target_properties(${target} PROPERTIES
+        PREFIX "" OUTPUT_NAME "${output_name}" C_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY "${output_folder}")
+    target_compile_definitions(${target} PRIVATE _GNU_SOURCE Py_LIMITED_API=0x03080000)
+    target_compile_options(${target} PRIVATE ${DARN_WARNINGS})
+    target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/src")
+    target_include_directories(${target} SYSTEM PRIVATE ${PYTHON_INCLUDE_DIRS})
+endfunction()
+
+add_python_library(python_native native _darn.abi3)
+
+add_python_library(python_journal journal journal)
+target_link_libraries(python_journal PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+
+set(shared_with_recorder bounds.c files.c filter.c layout.c project.c)
+list(TRANSFORM shared_with_recorder PREPEND "${runtime_source}/native/")
+add_python_library(python_recorder recorder darn_trace/native.abi3
+                   ${shared_with_recorder} "${PROJECT_SOURCE_DIR}/src/base/sockets.c")
 
 install(DIRECTORY "${PROJECT_BINARY_DIR}/runtime" DESTINATION lib/darn USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)

@@ -10,11 +10,11 @@ from typing import Iterator
 # Top first. Folders that share a row do not include each other.
 LAYERS = [
     ["cli"],
-    ["report"],
+    ["mcp", "report"],
     ["live", "suite"],
     ["repair"],
     ["locate", "propose"],
-    ["store", "model"],
+    ["store", "model", "trace"],
     ["lang"],
     ["harness", "probe"],
     ["parts"],

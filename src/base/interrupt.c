@@ -34,6 +34,15 @@ bool interrupt_is_pending(void) {
     return received != 0;
 }
 
+bool interrupt_forget(void) {
+    eventfd_t rings;
+    if (received != SIGINT)
+        return false;
+    received = 0;
+    eventfd_read(bell, &rings);
+    return true;
+}
+
 int interrupt_descriptor(void) {
     return bell;
 }

@@ -13,7 +13,9 @@ typedef enum {
     STATUS_NO_SUCH_COMMAND = 127,
 } Status;
 
-typedef enum { TAKES_NOTHING, TAKES_ID, TAKES_COMMAND } Operands;
+/* Words may have flags among them, and one that begins with a single dash is not a flag. After `start`, they are a
+ * command. */
+typedef enum { TAKES_NOTHING, TAKES_ID, TAKES_COMMAND, TAKES_WORDS } Operands;
 
 typedef struct {
     const char *name;
@@ -24,7 +26,8 @@ typedef struct {
     Status failure; /* its status after a mistake in its arguments */
     /* The options have the project's root. A command prints its own errors. */
     Status (*run)(Arena *arena, Options *options);
+    void (*print_more_help)(void); /* before its flags; may be NULL */
 } Command;
 
-extern const Command cmd_run, cmd_resume, cmd_suspend, cmd_fix, cmd_locate, cmd_log, cmd_show, cmd_apply, cmd_revert,
-    cmd_forget, cmd_doctor, cmd_engine;
+extern const Command cmd_run, cmd_resume, cmd_suspend, cmd_fix, cmd_locate, cmd_trace, cmd_mcp, cmd_log, cmd_show,
+    cmd_apply, cmd_revert, cmd_forget, cmd_doctor, cmd_engine;

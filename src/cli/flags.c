@@ -4,6 +4,7 @@
 #include "cli/model_flags.h"
 #include "cli/registry.h"
 #include "cli/test_flags.h"
+#include "cli/trace_flags.h"
 #include "cli/values.h"
 #include "live/launch.h"
 
@@ -14,17 +15,18 @@
 
 enum { MAX_COUNT = 1000000, MAX_STATUS = 255 };
 
-static Strings generator_names(Arena *arena) {
+static Strings generator_names(Arena *arena, bool only_usual) {
     const Generators *generators = &registry_parts()->generators;
     Strings names = {0};
     for (size_t i = 0; i < generators->count; i++)
-        LIST_PUSH(arena, &names, generators->items[i]->name);
+        if (!only_usual || !generators->items[i]->only_by_name)
+            LIST_PUSH(arena, &names, generators->items[i]->name);
     return names;
 }
 
 Options flags_default_options(Arena *arena) {
-    Options options = {.settings = settings_default(), .hint = HINT_FIX};
-    options.settings.generators = generator_names(arena);
+    Options options = {.settings = settings_default(), .trace = trace_flags_default(), .hint = HINT_FIX};
+    options.settings.generators = generator_names(arena, true);
     options.tests = test_flags_default(arena);
     return options;
 }
@@ -38,7 +40,7 @@ bool flags_read_candidates(Arena *arena, Options *options, Error *err) {
 }
 
 static bool set_generators(Arena *arena, Options *options, const char *value, Error *err) {
-    Strings known = generator_names(arena);
+    Strings known = generator_names(arena, false);
     LIST_PUSH(arena, &known, "none");
     Strings *chosen = &options->settings.generators;
     *chosen = (Strings){0};
@@ -237,7 +239,8 @@ const Flag flag_table[] = {
     {"candidate", "DIFF", FLAGS_RUN | FLAGS_FIX, add_candidate, "a patch of your own, tried first; repeatable"},
     {"patch", "FILE", FLAGS_RUN | FLAGS_FIX, set_patch,
      "write the repair, or all that a run went on with, as one diff"},
-    {"include", "PATH", FLAGS_RUN, add_include, "treat this file, folder or package as the project's own; repeatable"},
+    {"include", "PATH", FLAGS_RUN | FLAGS_TRACE, add_include,
+     "treat this file, folder or package as the project's own; repeatable"},
     {"exclude", "GLOB", FLAGS_RUN | FLAGS_TESTS, add_exclude, "never patch what this matches; repeatable"},
     {"confidence", "LEVEL", FLAGS_RUN | FLAGS_FIX, set_confidence,
      "what a patch needs: sure (for run), likely (for fix) or any"},
@@ -288,6 +291,14 @@ const Flag flag_table[] = {
     {"no-tree", NULL, FLAGS_RUN | FLAGS_FIX, set_no_tree, "ask the model only directly, with no tree of thought"},
     {"no-feedback", NULL, FLAGS_RUN | FLAGS_FIX, set_no_feedback,
      "do not tell the model why its patches were rejected"},
+    {"agent-turns", "N", FLAGS_RUN | FLAGS_FIX, set_agent_turns, "turns of the generator 'agent' (default 30)"},
+    {"session", "NAME", FLAGS_TRACE, set_session, "one of several sessions in a project"},
+    {"stdin", "FILE", FLAGS_TRACE, set_stdin, "what the program reads, in place of darn's own stdin"},
+    {"timeout", "TIME", FLAGS_TRACE, set_time_limit,
+     "stop the program after this long (default 60s, and none on a terminal)"},
+    {"idle", "TIME", FLAGS_TRACE, set_idle, "end a session that is not used for this long (default 30m)"},
+    {"max-calls", "N", FLAGS_TRACE, set_max_calls, "calls to record, at 28 bytes each (default 50000000)"},
+    {"max-bytes", "N", FLAGS_TRACE | FLAGS_MCP, set_max_bytes, "the length of one answer (default 8000)"},
     {"choice", "N", FLAGS_RESUME, set_choice, "go on with this choice, not with the source as edited"},
     {"accept", NULL, FLAGS_RESUME, set_accept, "go on even with a patch that darn warns of"},
     {"crash", NULL, FLAGS_RESUME, set_crash, "let the program crash as it would have"},

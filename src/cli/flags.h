@@ -15,8 +15,16 @@ typedef enum {
     FLAGS_TESTS = 1 << 5,
     FLAGS_FIX = 1 << 6,
     FLAGS_DOCTOR = 1 << 7,
+    FLAGS_TRACE = 1 << 8,
+    FLAGS_MCP = 1 << 9,
     FLAGS_MODEL = FLAGS_RUN | FLAGS_TESTS,
 } FlagGroup;
+
+typedef struct {
+    const char *session, *input; /* either may be NULL */
+    int64_t timeout_ms, idle_ms; /* the first is 0 unless it is given */
+    long most_calls, most_bytes;
+} TraceOptions;
 
 typedef struct {
     Settings settings;  /* with its paths resolved, but no root, engine or candidates yet */
@@ -25,6 +33,7 @@ typedef struct {
     bool has_budget, has_confidence;
     MendingSettings tests;   /* only what its own flags say */
     const char *needs_model; /* a flag that named a part which asks one; or NULL */
+    TraceOptions trace;
     bool is_off;
     bool apply;
     HintLevel hint;
@@ -32,13 +41,16 @@ typedef struct {
     bool accept, crash, test, transcript;
     bool json, help;
     Strings operands; /* followed by a NULL that is not counted */
+    size_t operands_before_dashes;
 } Options;
+
+typedef bool FlagSetter(Arena *arena, Options *options, const char *value, Error *err);
 
 typedef struct {
     const char *name;
     const char *placeholder; /* NULL for a switch */
     unsigned group;          /* a set of FlagGroup */
-    bool (*set)(Arena *arena, Options *options, const char *value, Error *err);
+    FlagSetter *set;
     const char *help;
 } Flag;
 

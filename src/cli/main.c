@@ -7,12 +7,13 @@
 #include <errno.h>
 #include <string.h>
 
-static const Command *const commands[] = {&cmd_run,  &cmd_resume, &cmd_suspend, &cmd_fix,    &cmd_locate, &cmd_log,
-                                          &cmd_show, &cmd_apply,  &cmd_revert,  &cmd_forget, &cmd_doctor, &cmd_engine};
+static const Command *const commands[] = {&cmd_run,    &cmd_resume, &cmd_suspend, &cmd_fix,   &cmd_locate,
+                                          &cmd_trace,  &cmd_mcp,    &cmd_log,     &cmd_show,  &cmd_apply,
+                                          &cmd_revert, &cmd_forget, &cmd_doctor,  &cmd_engine};
 
 static void print_overview(FILE *stream) {
     fputs("darn keeps a crashing program alive: it pauses it, finds and checks a patch, and goes on.\n"
-          "It also repairs code whose tests fail.\n\n"
+          "It also repairs code whose tests fail, and debugs Python by function call.\n\n"
           "usage: darn COMMAND [FLAGS]\n\n",
           stream);
     for (size_t i = 0; i < COUNT(commands); i++)
@@ -24,6 +25,8 @@ static void print_overview(FILE *stream) {
 static void print_help(Arena *arena, const Command *command) {
     printf("usage: darn %s [FLAGS]%s%s\n\n%s\n\n", command->name, command->usage[0] ? " " : "", command->usage,
            command->summary ? command->summary : "serves one crash; a runtime starts it");
+    if (command->print_more_help)
+        command->print_more_help();
     for (size_t i = 0; i < flag_count; i++) {
         const Flag *flag = &flag_table[i];
         const char *spelling =

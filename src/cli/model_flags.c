@@ -33,6 +33,11 @@ bool set_model_calls(Arena *arena, Options *options, const char *value, Error *e
     return read_number(value, 1, MOST_CALLS, &options->settings.model.most_calls, err);
 }
 
+bool set_agent_turns(Arena *arena, Options *options, const char *value, Error *err) {
+    (void)arena;
+    return read_number(value, 1, MOST_CALLS, &options->settings.model.agent_turns, err);
+}
+
 bool set_model_tokens(Arena *arena, Options *options, const char *value, Error *err) {
     (void)arena;
     return read_number(value, 1, MOST_TOKENS, &options->settings.model.most_tokens, err);

@@ -14,9 +14,9 @@ typedef struct {
     Options *options;
 } Parser;
 
-static const Flag *find_flag(const char *name) {
+static const Flag *find_flag(const Command *command, const char *name) {
     for (size_t i = 0; i < flag_count; i++)
-        if (strcmp(flag_table[i].name, name) == 0)
+        if (flag_table[i].group & command->flags && strcmp(flag_table[i].name, name) == 0)
             return &flag_table[i];
     return NULL;
 }
@@ -49,8 +49,8 @@ static const char *take_value(Parser *parser, const Flag *flag, const char *word
 static bool take_flag(Parser *parser, const char *word, Error *err) {
     Str written = {word, strcspn(word, "=")};
     const char *name = str_copy(parser->arena, str_skip(written, strspn(word, "-"))).data;
-    const Flag *flag = str_starts(written, "--") ? find_flag(name) : NULL;
-    if (!flag || !(flag->group & parser->command->flags))
+    const Flag *flag = str_starts(written, "--") ? find_flag(parser->command, name) : NULL;
+    if (!flag)
         return unknown_flag(parser, written, name, err);
     const char *value = take_value(parser, flag, word);
     if (!value || !value[0])
@@ -60,13 +60,26 @@ static bool take_flag(Parser *parser, const char *word, Error *err) {
     return flag->set(parser->arena, parser->options, value, err) || error_wrap(err, "--%s", name);
 }
 
+static bool is_flag(const Parser *parser, const char *word) {
+    bool is_among_words = parser->command->operands == TAKES_WORDS && parser->options->operands.count;
+    return word[0] == '-' && (!is_among_words || word[1] == '-');
+}
+
+static bool has_begun_command(const Parser *parser) {
+    const Strings *operands = &parser->options->operands;
+    if (parser->command->operands == TAKES_WORDS)
+        return operands->count > 1 && strcmp(operands->items[0], "start") == 0;
+    return parser->command->operands == TAKES_COMMAND;
+}
+
 static bool take_words(Parser *parser, Error *err) {
     bool flags_ended = false;
     while (*parser->next) {
         const char *word = *parser->next++;
-        if (flags_ended || word[0] != '-') {
+        if (flags_ended || !is_flag(parser, word)) {
             LIST_PUSH(parser->arena, &parser->options->operands, word);
-            flags_ended = flags_ended || parser->command->operands == TAKES_COMMAND;
+            parser->options->operands_before_dashes += !flags_ended;
+            flags_ended = flags_ended || has_begun_command(parser);
         } else if (strcmp(word, "--") == 0) {
             flags_ended = true;
         } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
@@ -102,7 +115,7 @@ static bool take_variables(const Parser *parser, Error *err) {
 
 static bool check_operands(const Command *command, const Strings *operands, Error *err) {
     size_t most = command->operands == TAKES_ID ? 1 : 0;
-    if (command->operands == TAKES_COMMAND || operands->count <= most)
+    if (command->operands == TAKES_COMMAND || command->operands == TAKES_WORDS || operands->count <= most)
         return true;
     return error_set(err, "unexpected argument '%s' for 'darn %s'", operands->items[most], command->name);
 }

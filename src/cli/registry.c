@@ -10,6 +10,7 @@
 #include "locate/sources.h"
 #include "locate/spectrum.h"
 #include "locate/stack.h"
+#include "propose/agent.h"
 #include "propose/genetic.h"
 #include "propose/given.h"
 #include "propose/templates.h"
@@ -19,7 +20,8 @@ static const Language *languages[] = {&lang_python, &lang_c, &lang_java, &lang_p
 static const Locator *locators[] = {&locator_patches,   &locator_metallaxis, &locator_muse,  &locator_ochiai,
                                     &locator_tarantula, &locator_dstar,      &locator_stack, &locator_diagnostics,
                                     &locator_sources,   &locator_model};
-static const Generator *generators[] = {&generator_given, &generator_templates, &generator_genetic, &generator_model};
+static const Generator *generators[] = {&generator_given, &generator_templates, &generator_genetic, &generator_model,
+                                        &generator_agent};
 
 const Parts *registry_parts(void) {
     static const Parts parts = {

@@ -2,20 +2,15 @@
 
 #include "base/clock.h"
 #include "base/path.h"
+#include "base/sockets.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
-#include <stdio.h>
-#include <sys/socket.h>
-#include <sys/un.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
-enum { BACKLOG = 16, MAX_HOST_BYTES = 40, OPENING_MS = 10000, POLL_MS = 20 };
-
-typedef enum { AS_LISTENER, AS_CALLER } Role;
+enum { MAX_HOST_BYTES = 40, OPENING_MS = 10000, POLL_MS = 20 };
 
 /* A store may be shared over a network, and a socket takes connections only on the machine that made it. */
 static const char *prefix_for_this_machine(Arena *arena) {
@@ -28,31 +23,8 @@ const char *door_new_name(Arena *arena) {
     return str_format(arena, "%s%ld-%" PRId64, prefix_for_this_machine(arena), (long)getpid(), clock_wall_ms());
 }
 
-static bool attach(int fd, const struct sockaddr_un *address, Role role) {
-    if (role == AS_CALLER)
-        return connect(fd, (const struct sockaddr *)address, sizeof *address) == 0;
-    return bind(fd, (const struct sockaddr *)address, sizeof *address) == 0 && listen(fd, BACKLOG) == 0;
-}
-
-/* -1, with errno set, on failure. An address holds only 108 bytes, so the folder is named by a descriptor. */
-static int open_socket(const char *folder, const char *name, Role role) {
-    int folder_fd = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
-    if (folder_fd < 0)
-        return -1;
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d/%s", folder_fd, name);
-    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    bool ok = fd >= 0 && attach(fd, &address, role);
-    int failure = errno;
-    close(folder_fd);
-    if (!ok && fd >= 0)
-        close(fd);
-    errno = failure;
-    return ok ? fd : -1;
-}
-
 int door_open(Arena *arena, const char *folder, const char *name, Error *err) {
-    int listener = open_socket(folder, name, AS_LISTENER);
+    int listener = socket_listen(folder, name);
     int failure = errno;
     if (listener < 0)
         error_record(err, failure, "cannot make the socket '%s'", path_join(arena, folder, name));
@@ -66,7 +38,7 @@ void door_close(Arena *arena, const char *folder, const char *name, int listener
 }
 
 int door_knock(Arena *arena, const char *folder, const char *name, Error *err) {
-    int connection = open_socket(folder, name, AS_CALLER);
+    int connection = socket_call(folder, name);
     int failure = errno;
     if (connection >= 0)
         return connection;
@@ -90,7 +62,7 @@ bool door_check_peer(int connection, Error *err) {
 }
 
 bool door_is_shut(const char *folder, const char *name) {
-    int connection = open_socket(folder, name, AS_CALLER);
+    int connection = socket_call(folder, name);
     if (connection < 0)
         return errno == ECONNREFUSED || errno == ENOENT;
     close(connection);
@@ -107,7 +79,7 @@ bool door_await(const char *folder, const char *name) {
 pid_t door_listener(const char *folder, const char *name) {
     struct ucred peer = {0};
     socklen_t size = sizeof peer;
-    int connection = open_socket(folder, name, AS_CALLER);
+    int connection = socket_call(folder, name);
     if (connection >= 0) {
         getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &size);
         close(connection);

@@ -6,6 +6,18 @@
 #include <string.h>
 
 enum { LEAST_BRIEF_BYTES = 700, SHARE_OF_A_FILLING = 2, MOST_PATCH_BYTES = 1500 };
+enum { SHARE_OF_A_TRACE = 4, BRIEFS_OF_HISTORY = 4, OLD_TURN_BYTES = 300 };
+
+static const char *history_text(const Model *model, Redactor *redactor, const Strings *turns) {
+    size_t room = model->brief_bytes * BRIEFS_OF_HISTORY;
+    const char *text = "";
+    for (size_t i = turns->count; i-- > 0 && strlen(text) < room;) {
+        size_t most = strlen(text) < room / 2 ? room / 2 : OLD_TURN_BYTES;
+        text = str_format(model->arena, "\n%s\n%s", clipped(model->arena, redact_data(redactor, turns->items[i]), most),
+                          text);
+    }
+    return text;
+}
 
 static const char *write_prompt(const Task *task, Brief *brief, const Question *question) {
     const Model *model = task->model;
@@ -15,6 +27,9 @@ static const char *write_prompt(const Task *task, Brief *brief, const Question *
     LIST_PUSH(arena, &all, (NamedText){"code", brief->code});
     LIST_PUSH(arena, &all, (NamedText){"numbered_code", brief->numbered_code});
     LIST_PUSH(arena, &all, (NamedText){"failure", brief->failure});
+    const char *trace = redact_data(&brief->redactor, model->trace ? model->trace : "");
+    LIST_PUSH(arena, &all, (NamedText){"trace", clipped(arena, trace, model->brief_bytes / SHARE_OF_A_TRACE)});
+    LIST_PUSH(arena, &all, (NamedText){"history", history_text(model, &brief->redactor, &question->history)});
     for (size_t i = 0; i < question->fillings.count; i++) {
         NamedText filling = question->fillings.items[i];
         filling.text =

@@ -21,6 +21,7 @@ struct Model {
     Prompts prompts;
     Transcript transcript;
 
+    const char *trace; /* of a suspect call, for every prompt from now on; or NULL */
     int64_t deadline;
     bool is_spent;       /* it will be asked nothing more */
     size_t brief_bytes;  /* how much of the code and the failure a prompt may hold; an overflow lowers it */

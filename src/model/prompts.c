@@ -13,8 +13,8 @@ enum { MOST_FILES = 1000 };
 /* The build makes this from prompts/. It ends with a zeroed row. */
 extern const NamedText embedded_prompts[];
 
-static const char *const holes[] = {"language", "failure",  "code",     "numbered_code", "cause", "location",
-                                    "strategy", "attempts", "question", "options",       "patch"};
+static const char *const holes[] = {"language", "failure",  "code",    "numbered_code", "cause", "location", "strategy",
+                                    "attempts", "question", "options", "patch",         "trace", "tests",    "history"};
 /* These are parts of the others, and may not hold each other. */
 static const char *const fragments[] = {"brief", "edits"};
 

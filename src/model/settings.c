@@ -4,6 +4,7 @@
 
 /* A whole search makes 38 calls at most, and the rest are for retries. */
 enum { USUAL_MOST_CALLS = 48, USUAL_MOST_TOKENS = 400000, USUAL_TIMEOUT_MS = 3 * 60 * 1000 };
+enum { USUAL_AGENT_TURNS = 30 };
 
 const char *const disclosure_names[VALUES_COUNT] = {"none", "shapes", "all"};
 
@@ -11,6 +12,7 @@ ModelSettings model_settings_default(void) {
     return (ModelSettings){.values = VALUES_ALL,
                            .most_calls = USUAL_MOST_CALLS,
                            .most_tokens = USUAL_MOST_TOKENS,
+                           .agent_turns = USUAL_AGENT_TURNS,
                            .timeout_ms = USUAL_TIMEOUT_MS};
 }
 
@@ -27,6 +29,7 @@ Strings model_settings_list(Arena *arena, const ModelSettings *settings) {
         {"model_dry_run", settings->is_dry_run ? "1" : NULL},
         {"model_calls", str_format(arena, "%ld", settings->most_calls)},
         {"model_tokens", str_format(arena, "%ld", settings->most_tokens)},
+        {"model_agent_turns", str_format(arena, "%ld", settings->agent_turns)},
         {"model_reply_tokens", str_format(arena, "%ld", settings->reply_tokens)},
         {"model_timeout_ms", str_format(arena, "%ld", (long)settings->timeout_ms)},
     };
@@ -45,6 +48,8 @@ static void take_limit(ModelSettings *settings, Str key, long number) {
         settings->most_calls = number;
     else if (str_is(key, "model_tokens"))
         settings->most_tokens = number;
+    else if (str_is(key, "model_agent_turns"))
+        settings->agent_turns = number;
     else if (str_is(key, "model_reply_tokens"))
         settings->reply_tokens = number;
     else if (str_is(key, "model_timeout_ms"))

@@ -18,8 +18,9 @@ typedef struct {
     Disclosure values;
     bool skips_tree, skips_feedback, is_dry_run;
     long most_calls, most_tokens; /* in one search */
-    long reply_tokens;            /* 0 for the provider's usual */
-    int64_t timeout_ms;           /* for one request */
+    long agent_turns;
+    long reply_tokens;  /* 0 for the provider's usual */
+    int64_t timeout_ms; /* for one request */
 } ModelSettings;
 
 ModelSettings model_settings_default(void);

@@ -15,6 +15,8 @@ typedef struct {
     bool (*attach)(Arena *arena, const char *runtimes, Error *err);
     /* What a change adds that could reach beyond the program, or hide its errors, as "a use of os.system"; or NULL. */
     const char *(*alarm)(Arena *arena, const SourceFile *before, const SourceFile *after);
+    /* The same for `darn trace`, as variables for one command. `setting` is the value of RECORDING_VARIABLE. */
+    bool (*trace)(Arena *arena, const char *runtimes, const char *setting, Strings *out, Error *err);
     const char *interpreter; /* the usual command */
     const char *selftest;    /* a program under `runtimes` that prints what works */
 } LiveSupport;

@@ -19,9 +19,10 @@ typedef struct {
     Shelf *shelf;
     Typing typing;
     GivenDiffs given;
-    Strings corpus; /* the paths of further sources of ingredients */
-    Model *model;   /* or NULL */
-    Strings *notes; /* a part that has to pass something over says so here, for the user */
+    Strings corpus;       /* the paths of further sources of ingredients */
+    const TestPlan *plan; /* NULL for a live crash */
+    Model *model;         /* or NULL */
+    Strings *notes;       /* a part that has to pass something over says so here, for the user */
 } Task;
 
 typedef struct {
@@ -89,7 +90,9 @@ typedef struct {
     const char *name;
     unsigned needs;
     bool (*propose)(Arena *arena, const Task *task, const Round *round, Candidates *out, Error *err);
-    bool asks_model; /* so it runs only when the others are not sure */
+    bool asks_model;              /* so it runs only when the others are not sure */
+    void (*finish)(void *memory); /* after the last turn of such a one; may be NULL */
+    bool only_by_name;            /* it runs only if --generators names it */
 } Generator;
 typedef LIST(const Generator *) Generators;
 

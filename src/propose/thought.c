@@ -9,6 +9,7 @@ static bool take_next_step(Thinking *thinking, Candidates *out) {
     const ModelSettings *settings = thinking->task->model->settings;
     if (!thinking->has_asked) {
         thinking->has_asked = true;
+        thinking->task->model->trace = trace_of_suspect(thinking->arena, thinking->task, thinking->suspects);
         think_directly(thinking, 1, out);
     } else if (!thinking->has_tree && !settings->skips_tree) {
         thinking->has_tree = true;

@@ -44,13 +44,15 @@ static bool take_turns(Consulting *consulting, const Generator *generator, Error
     Ledger *ledger = consulting->ledger;
     void *memory = NULL;
     Trials last = {0};
-    for (bool is_done = false; !is_done && is_wanted(ledger);) {
+    bool ok = true;
+    for (bool is_done = false; ok && !is_done && is_wanted(ledger);) {
         last = ledger_propose(ledger, generator, (Round){.memory = &memory, .last = last, .is_done = &is_done});
-        if (!judge_new(ledger, &last, err) || !ledger->search->pace->after_turn(ledger, false, err) ||
-            !seek_opinion(consulting, 2, err))
-            return false;
+        ok = judge_new(ledger, &last, err) && ledger->search->pace->after_turn(ledger, false, err) &&
+             seek_opinion(consulting, 2, err);
     }
-    return true;
+    if (memory && generator->finish)
+        generator->finish(memory);
+    return ok;
 }
 
 bool consulting_mend(Ledger *ledger, Error *err) {

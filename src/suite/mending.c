@@ -115,6 +115,7 @@ static bool search(Run *run, Error *err) {
     Suite *suite = &run->suite;
     run->evidence = suite_evidence(suite);
     Task task = {.project = &run->project,
+                 .plan = &suite->settings.plan,
                  .language = suite->language,
                  .evidence = &run->evidence,
                  .shelf = &suite->shelf,

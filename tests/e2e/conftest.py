@@ -10,6 +10,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
+from debugger import Debugger
 from model_servers import Model
 
 DARN = os.environ.get("DARN", str(Path(__file__).parents[2] / "build" / "darn"))
@@ -164,3 +165,9 @@ def model(project, request):
     served = Model(project, getattr(request, "param", "openai"))
     yield served
     served.close()
+
+
+@pytest.fixture
+def debugger(project):
+    yield Debugger(project)
+    project.darn("trace", "stop")

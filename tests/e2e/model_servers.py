@@ -10,6 +10,7 @@ KEY = "sk-test-0123456789abcdefghijklmn"
 NAME = "mender-1"
 # A phrase that only that prompt has.
 PURPOSES = {
+    "agent": "one step a turn",
     "score": "Score each answer",
     "opinion": "Each of these patches",
     "hint": "The author is a student",

@@ -34,3 +34,17 @@ finally:
         start = __import__("darn_tests.start").start
         del sys.path[0]
         start.take_over()
+    if "_DARN_TRACE" in os.environ:
+        try:
+            if not (3, 8) <= sys.version_info[:2] <= (3, 15):
+                raise RuntimeError("darn serves CPython 3.8 to 3.15")
+            if "t" in sys.abiflags or "d" in sys.abiflags or sys.implementation.name != "cpython":
+                raise RuntimeError("darn serves only the usual build of CPython")
+            sys.path.insert(0, os.path.dirname(boot))
+            try:
+                start = __import__("darn_trace.start").start
+            finally:
+                del sys.path[0]
+            start.begin()
+        except Exception as error:
+            sys.stderr.write("darn: Python " + sys.version.split()[0] + " is not traced: " + str(error) + "\n")

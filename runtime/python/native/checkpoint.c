@@ -1,45 +1,20 @@
 #include "checkpoint.h"
 
 #include "internals.h"
+#include "orphan.h"
 
 #include <fcntl.h>
-#include <sched.h>
-#include <setjmp.h>
 #include <signal.h>
 #include <stdbool.h>
-#include <stddef.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { HELPER_STACK_BYTES = 1 << 18 };
-
-static jmp_buf in_copy;
-static volatile pid_t copy_pid;
-
-/* The C library's fork lets libraries with threads of their own, such as OpenBLAS, make ready. */
-static int fork_and_leave(void *Py_UNUSED(argument)) {
-    pid_t pid = fork();
-    if (pid == 0)
-        longjmp(in_copy, 1);
-    copy_pid = pid;
-    _exit(EXIT_SUCCESS);
-}
-
-/* The copy's parent is a helper that shares this process's memory, and so costs nothing. When that exits the copy goes
- * to the supervisor, and the program has no child to see. Signals must be blocked. */
 static PyObject *fork_orphan(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments)) {
-    static _Alignas(max_align_t) char stack[HELPER_STACK_BYTES];
-    if (setjmp(in_copy))
-        return PyLong_FromLong(0);
-    copy_pid = -1;
-    pid_t helper = clone(fork_and_leave, stack + sizeof stack, CLONE_VM | CLONE_VFORK, NULL);
-    if (helper > 0)
-        waitpid(helper, NULL, __WALL);
-    return copy_pid > 0 ? PyLong_FromLong(copy_pid) : PyErr_SetFromErrno(PyExc_OSError);
+    pid_t pid = orphan_fork();
+    return pid >= 0 ? PyLong_FromLong(pid) : PyErr_SetFromErrno(PyExc_OSError);
 }
 
 /* Once, or never for 0. The timer is none of those that the program can set, and no fork inherits it. */

@@ -6,6 +6,7 @@
 #include <linux/audit.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <sched.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/prctl.h>
@@ -22,6 +23,7 @@
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 enum { MAX_INSTRUCTIONS = 512, PASS_ARGUMENT = 5 };
+enum { NEW_NAMESPACES = CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS };
 
 // clang-format off
 /* These ask about the world, or change only this process. */
@@ -43,6 +45,11 @@ static const int harmless[] = {
 static const int gated[] = {
     SYS_read, SYS_write, SYS_pread64, SYS_pwrite64, SYS_readv, SYS_lseek, SYS_close, SYS_ftruncate,
     SYS_dup, SYS_dup3, SYS_memfd_create, SYS_ppoll, SYS_chdir, SYS_fchdir,
+};
+
+/* A replay's journal stands in for the world. What is left is the C library's own work, and threads. */
+static const int for_replays[] = {
+    SYS_writev, SYS_getpid, SYS_nanosleep, SYS_clock_nanosleep, SYS_set_robust_list, SYS_rseq, SYS_mbind,
 };
 // clang-format on
 
@@ -98,26 +105,51 @@ static void allow_if(const Condition *condition) {
     emit(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
 }
 
-static void assemble(void) {
+static void allow_all(const int *numbers, size_t count) {
+    load(offsetof(struct seccomp_data, nr));
+    for (size_t i = 0; i < count; i++) {
+        skip_unless_equal((uint32_t)numbers[i], 1);
+        emit(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
+    }
+}
+
+static void begin(void) {
     load(offsetof(struct seccomp_data, arch));
     program[length++] = (struct sock_filter){BPF_JMP | BPF_JEQ | BPF_K, 1, 0, ARCHITECTURE};
     emit(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS);
-    load(offsetof(struct seccomp_data, nr));
-    for (size_t i = 0; i < COUNT(harmless); i++) {
-        skip_unless_equal((uint32_t)harmless[i], 1);
-        emit(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
-    }
-    for (size_t i = 0; i < COUNT(gated); i++)
-        allow_if(&(Condition){.number = gated[i], .argument = PASS_ARGUMENT, .mask = UINT32_MAX, .value = GATE_PASS});
-    for (size_t i = 0; i < COUNT(conditions); i++)
-        allow_if(&conditions[i]);
-    emit(BPF_RET | BPF_K, SECCOMP_RET_TRAP);
+    allow_all(harmless, COUNT(harmless));
 }
 
-bool filter_install(void) {
-    assemble();
+static bool install(uint32_t otherwise) {
+    emit(BPF_RET | BPF_K, otherwise);
     struct sock_fprog filter = {.len = length, .filter = program};
     /* Without SPEC_ALLOW, older kernels slow the whole process down with mitigations. */
     return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
            syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW, &filter) == 0;
+}
+
+bool filter_install(void) {
+    begin();
+    for (size_t i = 0; i < COUNT(gated); i++)
+        allow_if(&(Condition){.number = gated[i], .argument = PASS_ARGUMENT, .mask = UINT32_MAX, .value = GATE_PASS});
+    for (size_t i = 0; i < COUNT(conditions); i++)
+        allow_if(&conditions[i]);
+    return install(SECCOMP_RET_TRAP);
+}
+
+bool filter_install_for_replay(void) {
+    begin();
+    allow_all(gated, COUNT(gated));
+    allow_all(for_replays, COUNT(for_replays));
+    for (size_t i = 0; i < COUNT(conditions); i++) {
+        Condition condition = conditions[i];
+        condition.needs_pass = false;
+        if (condition.number == SYS_clone)
+            condition.mask = NEW_NAMESPACES;
+        allow_if(&condition);
+    }
+    load(offsetof(struct seccomp_data, nr));
+    skip_unless_equal(SYS_clone3, 1);
+    emit(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS); /* the C library then falls back on clone */
+    return install(SECCOMP_RET_ERRNO | EPERM);
 }

@@ -5,3 +5,5 @@
 #include <stdbool.h>
 
 bool filter_install(void);
+/* For a replay of `darn trace`: it may read files and have threads, and any other call just fails. */
+bool filter_install_for_replay(void);

@@ -84,13 +84,20 @@ static PyObject *own_path(PyObject *Py_UNUSED(module), PyObject *code) {
     return path;
 }
 
-bool project_owns(PyObject *code) {
+PyObject *project_path(PyObject *code) {
     PyObject *path = own_path(NULL, code);
     if (!path)
         PyErr_Clear();
-    bool own = path && path != Py_None;
+    if (path != Py_None)
+        return path;
     Py_DecRef(path);
-    return own;
+    return NULL;
+}
+
+bool project_owns(PyObject *code) {
+    PyObject *path = project_path(code);
+    Py_DecRef(path);
+    return path != NULL;
 }
 
 bool project_init(PyObject *places) {

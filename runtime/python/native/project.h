@@ -11,3 +11,5 @@ bool project_init(PyObject *places);
 
 /* Never leaves an error set. */
 bool project_owns(PyObject *code);
+/* A new reference to the real path of its file; NULL if it is not the project's. */
+PyObject *project_path(PyObject *code);

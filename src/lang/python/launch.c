@@ -1,6 +1,7 @@
 /* Getting the runtime into Python, and seeing beforehand the commands that would keep it out. */
 #include "base/path.h"
 #include "lang/python/python.h"
+#include "probe/recording.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -144,10 +145,24 @@ static bool python_attach(Arena *arena, const char *runtimes, Error *err) {
     return true;
 }
 
+static bool python_trace(Arena *arena, const char *runtimes, const char *setting, Strings *out, Error *err) {
+    const char *preloaded = getenv("LD_PRELOAD");
+    if (strpbrk(runtimes, ": "))
+        return error_set(err, "LD_PRELOAD cannot name '%s', which has a colon or a space in it", runtimes);
+    LIST_PUSH(arena, out, str_format(arena, "PYTHONPATH=%s", python_search_path(arena, runtimes)));
+    LIST_PUSH(arena, out,
+              str_format(arena, "LD_PRELOAD=%s %s/python/journal.so", preloaded ? preloaded : "", runtimes));
+    const char *sanitizing = getenv("ASAN_OPTIONS"); /* a child that has ASan would refuse to start */
+    LIST_PUSH(arena, out, str_format(arena, "ASAN_OPTIONS=verify_asan_link_order=0:%s", sanitizing ? sanitizing : ""));
+    LIST_PUSH(arena, out, str_format(arena, RECORDING_VARIABLE "=%s", setting));
+    return true;
+}
+
 const LiveSupport python_live = {
     .obstacle = python_obstacle,
     .attach = python_attach,
     .alarm = python_alarm,
+    .trace = python_trace,
     .interpreter = "python3",
     .selftest = "python/boot/selftest.py",
 };

@@ -1,40 +1,9 @@
 /* What the model is told of its own attempts. A patch that passed is never shown again, so that a later sample is an
  * independent witness. */
+#include "propose/guesses.h"
 #include "propose/thought/thinking.h"
 
 enum { MOST_TOLD = 2 };
-
-bool thinking_is_live(const Thinking *thinking) {
-    return thinking->task->evidence->sources.count == 0;
-}
-
-static bool is_rejected(const Thinking *thinking, const Trial *trial) {
-    return verdict_refutes(&trial->verdict) || trial->is_ruled_out ||
-           (trial->candidate.alarm && thinking_is_live(thinking));
-}
-
-static const char *reason_with_values(const Thinking *thinking, const Judge *judge, const Trial *trial) {
-    const Verdict *verdict = &trial->verdict;
-    const Counterexample *example = verdict->counterexample;
-    if (example)
-        return str_format(thinking->arena, "It breaks an input that worked: %s gave %s, and with the patch gives %s",
-                          example->input, example->old, example->new);
-    const char *account = judge->account ? judge->account(judge->self, thinking->arena, trial) : NULL;
-    if (account || !verdict->detail)
-        return account;
-    return str_format(thinking->arena, "The program still fails with it: %s", verdict->detail);
-}
-
-static const char *reason_against(const Thinking *thinking, const Judge *judge, const Trial *trial) {
-    if (trial->candidate.alarm && thinking_is_live(thinking))
-        return str_format(thinking->arena, "It adds %s, which is not allowed.", trial->candidate.alarm);
-    bool shows_values = thinking->task->model->settings->values == VALUES_ALL;
-    const char *reason = shows_values ? reason_with_values(thinking, judge, trial) : NULL;
-    if (reason)
-        return reason;
-    bool does_harm = trial->verdict.counterexample || trial->verdict.tests.broken;
-    return does_harm ? "It breaks an input that worked." : "The program still fails with it.";
-}
 
 static bool was_reviewed(const Thinking *thinking, const Trial *trial) {
     for (size_t i = 0; i < thinking->reviewed.count; i++)
@@ -48,7 +17,7 @@ void feedback_review(Thinking *thinking, const Round *round) {
     Trial *nearest = NULL;
     for (size_t i = 0; i < round->last.count; i++) {
         Trial *trial = round->last.items[i];
-        if (trial->judged && !is_rejected(thinking, trial)) {
+        if (trial->judged && !guess_is_rejected(thinking->task, trial)) {
             thinking->has_survivor = true;
             thinking->has_passer = thinking->has_passer || trial->verdict.outcome == CHECK_PASSED;
         } else if (trial->judged && !was_reviewed(thinking, trial) && (!nearest || trial_is_fitter(trial, nearest))) {
@@ -62,7 +31,7 @@ void feedback_review(Thinking *thinking, const Round *round) {
     LIST_PUSH(thinking->arena, &thinking->attempts,
               str_format(thinking->arena, "This patch was tried, and rejected:\n%s%s",
                          patch_shown(thinking->arena, &nearest->candidate.patch),
-                         reason_against(thinking, round->judge, nearest)));
+                         guess_reason_against(thinking->arena, thinking->task, round->judge, nearest)));
 }
 
 void feedback_on_reply(Thinking *thinking, const char *why_useless) {

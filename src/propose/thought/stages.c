@@ -2,14 +2,12 @@
  */
 #include "model/choices.h"
 #include "model/edits.h"
+#include "propose/guesses.h"
 #include "propose/thought/thinking.h"
 
 enum { BRANCHES = 3, MOST_THOUGHT_BYTES = 900 };
-/* Too low for a patch to be sure alone. The second is for those that the model scored below its best. */
-static const double PRIOR = 0.4;
+/* For the patches that the model scored below its best. */
 static const double PRIOR_OF_A_RUNNER_UP = 0.33;
-/* And this is too low for two to be sure together. */
-static const double PRIOR_OF_HUSHING = 0.2;
 
 static Answers ask(const Thinking *thinking, const char *prompt, const char *strategy, size_t samples) {
     const NamedText all[] = {{"cause", thinking->cause},
@@ -55,33 +53,18 @@ static const char *best_thought(const Thinking *thinking, const char *prompt, co
     return thoughts.count ? thoughts.items[best_of(thinking, asked, &thoughts)] : NULL;
 }
 
-/* Tests would tell a skip that is wrong, and a crash cannot. */
-static void screen(const Thinking *thinking, Candidate *candidate) {
-    const Task *task = thinking->task;
-    for (size_t i = 0; task->language->live && i < candidate->patch.count; i++) {
-        const FilePatch *part = &candidate->patch.items[i];
-        const SourceFile *before = shelf_get(task->shelf, part->file);
-        const SourceFile *after =
-            source_parse(thinking->arena, task->shelf->grammar, part->file, patch_after(thinking->arena, part));
-        if (!candidate->alarm)
-            candidate->alarm = task->language->live->alarm(thinking->arena, before, after);
-        if (thinking_is_live(thinking) && hushes_more(before, after))
-            candidate->prior = PRIOR_OF_HUSHING;
-    }
-}
-
 static bool read_candidate(Thinking *thinking, const Answers *answers, size_t index, Candidate *out) {
     Model *model = thinking->task->model;
-    *out = (Candidate){.prior = PRIOR, .is_guess = true};
+    Patch patch;
     Error err;
     if (model->settings->is_dry_run)
         return false;
-    if (!edits_read(thinking->arena, thinking->task, &answers->brief, answers->texts.items[index], &out->patch, &err)) {
+    if (!edits_read(thinking->arena, thinking->task, &answers->brief, answers->texts.items[index], &patch, &err)) {
         model_note(model, str_format(thinking->arena, "a reply could not be used: %s", err.text));
         feedback_on_reply(thinking, err.text);
         return false;
     }
-    screen(thinking, out);
+    *out = guess_from_patch(thinking->arena, thinking->task, &patch);
     return true;
 }
 

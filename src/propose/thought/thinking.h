@@ -26,12 +26,10 @@ void think_directly(Thinking *thinking, size_t samples, Candidates *out);
 /* From the root cause the first time, and afterwards from the strategy. */
 void think_in_stages(Thinking *thinking, Candidates *out);
 
-/* hushing.c: whether a change adds a skip, or a handler that ends in a constant. */
-bool hushes_more(const SourceFile *before, const SourceFile *after);
+/* tracing.c: NULL if there is none to be had. */
+const char *trace_of_suspect(Arena *arena, const Task *task, const Suspects *suspects);
 
 /* feedback.c */
-/* Whether it is about a crash in a running program, and not about tests. */
-bool thinking_is_live(const Thinking *thinking);
 void feedback_review(Thinking *thinking, const Round *round);
 void feedback_on_reply(Thinking *thinking, const char *why_useless);
 /* Empty if there is none, or if it is not to be given. */
