@@ -8,26 +8,26 @@ from __future__ import annotations
 import argparse
 import contextlib
 import os
+import socket
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 from statistics import median
+from typing import Iterator
 
 from timing import DARN
 
 WORKLOADS = Path(__file__).with_name("workloads")
-# By the clock, so that snapshots count.
+# It does the work once for each byte that it is sent. The time is by the clock, so that snapshots count.
 TIMER = """
-import time
-start = time.perf_counter()
-for _ in range({turns}):
+import os, sys, time
+while os.read(int(sys.argv[1]), 1):
+    start = time.perf_counter()
     work()
-with open("seconds", "w") as file:
-    file.write(str(time.perf_counter() - start))
+    os.write(int(sys.argv[1]), str(time.perf_counter() - start).encode())
 """
-TURNS = {"ordinary": 100, "calls": 100}
 LONG_RUN = """
 import time
 end = time.monotonic() + 10
@@ -62,24 +62,36 @@ def trace(folder: Path, *words: str) -> tuple[float, bytes]:
     return time.perf_counter() - start, done.stdout
 
 
-def seconds_inside(command: list[str], folder: Path) -> float:
+@contextlib.contextmanager
+def working(command: list[str], folder: Path) -> Iterator[socket.socket]:
+    ours, theirs = socket.socketpair()
     quiet = subprocess.DEVNULL
-    subprocess.run(command, cwd=folder, stdin=quiet, stdout=quiet, stderr=quiet, check=True)
-    return float((folder / "seconds").read_text())
+    words = [*command, str(theirs.fileno())]
+    with subprocess.Popen(words, cwd=folder, stdin=quiet, stdout=quiet, pass_fds=[theirs.fileno()]), ours:
+        theirs.close()
+        yield ours
 
 
-def recording_row(python: str, workload: str, folder: Path, rounds: int) -> str:
-    (folder / "job.py").write_text((WORKLOADS / f"{workload}.py").read_text() + TIMER.format(turns=TURNS[workload]))
-    sides = {"darn": [DARN, "trace", "--", python, "job.py"]}
+def take_turn(worker: socket.socket) -> float:
+    worker.send(b"!")
+    return float(worker.recv(100))
+
+
+def recording_row(python: str, workload: str, folder: Path, turns: int) -> str:
+    """A machine's speed drifts, so the processes take short turns."""
+    (folder / "job.py").write_text((WORKLOADS / f"{workload}.py").read_text() + TIMER)
+    sides = {"plain": [python, "job.py"], "darn": [DARN, "trace", "--timeout=1h", "--", python, "job.py"]}
     if subprocess.run([python, "-c", "import viztracer"], capture_output=True).returncode == 0:
-        # Its quickest way: no calls of C, and a small ring, which is quick to save.
-        sides["viztracer"] = [python, "-m", "viztracer", "--ignore_c_function", "--tracer_entries=10000", "job.py"]
-    ratios: dict[str, list[float]] = {name: [] for name in sides}
-    for _ in range(rounds):
-        plain = seconds_inside([python, "job.py"], folder)
-        for name, command in sides.items():
-            ratios[name].append(seconds_inside(command, folder) / plain)
-    return ", ".join(f"{name} {median(found):.2f}x" for name, found in ratios.items())
+        sides["viztracer"] = [python, "-m", "viztracer", "job.py"]
+        sides["viztracer without C calls"] = [python, "-m", "viztracer", "--ignore_c_function", "job.py"]
+    totals = dict.fromkeys(sides, 0.0)
+    with contextlib.ExitStack() as stack:
+        workers = {name: stack.enter_context(working(command, folder)) for name, command in sides.items()}
+        for _ in range(turns):
+            for name, worker in workers.items():
+                totals[name] += take_turn(worker)
+    plain = totals.pop("plain")
+    return ", ".join(f"{name} {seconds / plain:.2f}x" for name, seconds in totals.items())
 
 
 def commands_row(python: str, folder: Path) -> str:
@@ -111,6 +123,7 @@ def private_megabytes(mark: str) -> float:
 def memory_row(python: str, folder: Path) -> str:
     mark = f"ten-million-{os.getpid()}"
     (folder / "job.py").write_text(MANY_CALLS)
+    time.sleep(2)  # for the last session's memory to be freed
     shared_before = field_in_megabytes(Path("/proc/meminfo"), "Shmem:")
     trace(folder, "start", "--", python, "job.py", mark)
     trace(folder, "show", "tick#9000000")
@@ -123,16 +136,17 @@ def memory_row(python: str, folder: Path) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pythons", nargs="*", default=[sys.executable])
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--turns", type=int, default=200)
     parser.add_argument("--only-recording", action="store_true")
     options = parser.parse_args()
+    os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])  # cores differ in speed too
     for python in options.pythons:
         print(subprocess.run([python, "-V"], capture_output=True, text=True, check=True).stdout.strip())
         with tempfile.TemporaryDirectory() as scratch:
-            for workload in TURNS:
+            for workload in ("ordinary", "calls"):
                 print(
                     f"  recording, {workload}:",
-                    recording_row(python, workload, Path(scratch), options.rounds),
+                    recording_row(python, workload, Path(scratch), options.turns),
                     flush=True,
                 )
             if not options.only_recording:

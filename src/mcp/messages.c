@@ -71,14 +71,14 @@ static json_t *supported_versions(void) {
     return versions;
 }
 
-static int handshake_index(const json_t *version) {
-    return json_is_string(version)
-               ? name_index(handshake_versions, COUNT(handshake_versions), json_string_value(version))
-               : -1;
+static bool is_handshake_version(const json_t *version) {
+    return json_is_string(version) &&
+           name_index(handshake_versions, COUNT(handshake_versions), json_string_value(version)) >= 0;
 }
 
 static json_t *greet(const json_t *request) {
-    const char *version = handshake_versions[MAX(handshake_index(parameter(request, "protocolVersion")), 0)];
+    const json_t *asked = parameter(request, "protocolVersion");
+    const char *version = is_handshake_version(asked) ? json_string_value(asked) : handshake_versions[0];
     return success(request,
                    json_pack("{ss s{s{}} so ss}", "protocolVersion", version, "capabilities", "tools", "serverInfo",
                              server_info(), "instructions", instructions),
@@ -121,7 +121,7 @@ json_t *mcp_respond(const json_t *message, bool *calls_tool) {
         return NULL;
     if (!id_of(message))
         return mcp_error(message, RPC_INVALID_REQUEST, "an id is a string or a number");
-    if (version_of(message) && !is_stateless(message) && handshake_index(version_of(message)) < 0)
+    if (version_of(message) && !is_stateless(message) && !is_handshake_version(version_of(message)))
         return refuse_version(message);
     if (is(method, "initialize"))
         return greet(message);

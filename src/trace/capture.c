@@ -17,11 +17,13 @@
 #include <sys/prctl.h>
 #include <sys/random.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { MOST_SNAPSHOTS = 64, LEAST_SNAPSHOTS = 3, SHARE_OF_MEMORY = 4 };
-/* After a snapshot the program copies each page that it writes, so a large one gets them less often. */
-enum { SNAPSHOT_EVERY_MS = 150, SNAPSHOT_RETRY_MS = 5000, BYTES_FOR_A_MS = 256 << 10 };
+/* The time is that of its work, since a replay skips waits. After a snapshot the program copies each page that it
+ * writes, so a large one gets them less often. */
+enum { SNAPSHOT_EVERY_MS = 400, LONGEST_WITHOUT_MS = 5000, BYTES_FOR_A_MS = 256 << 10 };
 enum { TICK_MS = 10, GRACE_MS = 2000, GREETING_MS = 5000, KEPT_OUTPUT_BYTES = 1500 };
 
 typedef struct {
@@ -32,7 +34,9 @@ typedef struct {
     pid_t program;
     bool is_claimed;
     size_t signals_sent;
-    int64_t started, snapshot_due;
+    clockid_t work_clock; /* the traced process's processor time */
+    int64_t started;
+    int64_t snapshot_due, snapshot_due_by_work;
     char tail[KEPT_OUTPUT_BYTES];
     size_t tail_bytes;
 } Running;
@@ -52,7 +56,6 @@ static bool make_recording(Running *running, Error *err) {
     capture->recording->most_runs = most_runs;
     capture->recording->time = 1;
     capture->recording->wants_snapshot = true;
-    running->snapshot_due = clock_now_ms() + SNAPSHOT_RETRY_MS;
     return true;
 }
 
@@ -137,6 +140,27 @@ static void drop_a_snapshot(Capture *capture) {
     memmove(&all[chosen], &all[chosen + 1], (capture->snapshots.count - chosen) * sizeof *all);
 }
 
+static int64_t work_ms(const Running *running) {
+    struct timespec time = {0};
+    clock_gettime(running->work_clock, &time);
+    return time.tv_sec * 1000 + time.tv_nsec / 1000000;
+}
+
+static void plan_snapshot(Running *running, int64_t after_ms) {
+    running->snapshot_due_by_work = work_ms(running) + after_ms;
+    running->snapshot_due = clock_now_ms() + MAX(after_ms, LONGEST_WITHOUT_MS);
+}
+
+static void claim(Running *running, int connection) {
+    struct ucred peer = {0};
+    socklen_t size = sizeof peer;
+    getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &size);
+    if (clock_getcpuclockid(peer.pid, &running->work_clock) != 0)
+        running->work_clock = CLOCK_MONOTONIC;
+    running->is_claimed = socket_send_descriptor(connection, running->memory);
+    plan_snapshot(running, LONGEST_WITHOUT_MS);
+}
+
 static void keep_snapshot(Running *running, int connection, const Greeting *greeting) {
     Capture *capture = running->capture;
     int64_t elapsed = clock_now_ms() - running->started;
@@ -146,7 +170,7 @@ static void keep_snapshot(Running *running, int connection, const Greeting *gree
     while (capture->snapshots.count > most)
         drop_a_snapshot(capture);
     int64_t for_size = (int64_t)(greeting->resident_bytes / BYTES_FOR_A_MS);
-    running->snapshot_due = clock_now_ms() + MAX(MAX(SNAPSHOT_EVERY_MS, for_size), elapsed / (int64_t)most);
+    plan_snapshot(running, MAX(MAX(SNAPSHOT_EVERY_MS, for_size), work_ms(running) / (int64_t)most));
 }
 
 /* False if nobody was calling. */
@@ -165,7 +189,7 @@ static bool answer_caller(Running *running) {
     if (is_heard && running->is_claimed)
         running->capture->recording->untraced_processes++;
     else if (is_heard)
-        running->is_claimed = socket_send_descriptor(connection, running->memory);
+        claim(running, connection);
     close(connection);
     return true;
 }
@@ -177,17 +201,19 @@ static void stop_program(Running *running) {
     const char *waiting_in = capture->recording->waiting_in;
     if (!capture->was_stopped && waiting_in[0])
         capture->waiting_in = text_valid(running->arena, (Str){waiting_in, strnlen(waiting_in, DETAIL_BYTES)});
-    capture->was_stopped = capture->recording->is_closed = true;
+    capture->was_stopped = true;
+    capture->recording->is_closed = true;
     kill(-running->program, signals[MIN(running->signals_sent, COUNT(signals) - 1)]);
     running->signals_sent++;
 }
 
 /* One that fails is not heard of, so the next is asked for all the same. */
 static void ask_for_snapshot(Running *running) {
-    if (clock_now_ms() < running->snapshot_due)
+    if (!running->is_claimed ||
+        (clock_left_ms(running->snapshot_due) && work_ms(running) < running->snapshot_due_by_work))
         return;
     running->capture->recording->wants_snapshot = true;
-    running->snapshot_due = clock_now_ms() + SNAPSHOT_RETRY_MS;
+    plan_snapshot(running, LONGEST_WITHOUT_MS);
 }
 
 static void await_program(Running *running) {

@@ -47,7 +47,7 @@ static const char *listed(Arena *arena, const Routines *routines) {
     return buf_str(&text).data;
 }
 
-static bool explain_unknown(Arena *arena, const Frames *frames, Str name, Error *err) {
+static void explain_unknown(Arena *arena, const Frames *frames, Str name, Error *err) {
     Str typed = after_last(after_last(name, ':'), '.');
     Routines near = {0};
     bool exists = false;
@@ -61,15 +61,18 @@ static bool explain_unknown(Arena *arena, const Frames *frames, Str name, Error 
     error_record(err, 0, exists ? "'%.*s' was never called%s%s" : "no function named '%.*s' was traced%s%s",
                  STR_ARGS(name), near.count ? "; near it are " : "", listed(arena, &near));
     if (exists || near.count)
-        return error_hint(err, "'frames' lists the functions that were called");
-    return error_hint(err, "'frames' lists what was called; an installed package is traced only with --include");
+        error_advise(err, "'frames' lists the functions that were called");
+    else
+        error_advise(err, "'frames' lists what was called; an installed package is traced only with --include");
 }
 
 bool lookup_routines(Arena *arena, const Frames *frames, Str name, Routines *out, Error *err) {
     *out = called_and_named(arena, frames, name, true);
     if (!out->count)
         *out = called_and_named(arena, frames, name, false);
-    return out->count || explain_unknown(arena, frames, name, err);
+    if (!out->count)
+        explain_unknown(arena, frames, name, err);
+    return out->count > 0;
 }
 
 bool routines_contain(const Routines *routines, const Routine *routine) {

@@ -102,12 +102,15 @@ def test_a_handler_for_every_exception_is_the_applications_answer(project, stack
     assert not (project.root / ".darn").exists()
 
 
-def test_workers_under_load_lose_no_response_and_search_once(project):
+@pytest.mark.parametrize("stack", ["flask-gunicorn", "fastapi-async-gunicorn"])
+def test_workers_under_load_lose_no_response_and_search_once(project, stack):
     """With darn's own patch."""
+    source, command = STACKS[stack]
     shop = SHOP.replace("«FEES[kind]→FEES.get(kind, 0)»", 'FEES.get(kind) or "no fee for " + len(kind)')
-    project.write(app=FLASK, shop=shop)
+    project.write(app=source, shop=shop)
+    command = [*command[:-1], "--workers=4", command[-1]]
     paths = ["/fee/rail" if index % 100 == 50 else "/fee/air" for index in range(3000)]
-    with Server(project, [*GUNICORN, "--workers=4", "app:app"]) as server, ThreadPoolExecutor(16) as clients:
+    with Server(project, command, "--loop-budget=30s") as server, ThreadPoolExecutor(16) as clients:
         answers = list(clients.map(server.get, paths))
     assert answers == [(200, "9" if path == "/fee/air" else "no fee for 4") for path in paths]
     assert len(records(project)) == server.log.count("  patch  ") == 1

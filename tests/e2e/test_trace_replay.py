@@ -275,7 +275,9 @@ def test_a_late_call_is_replayed_from_a_late_snapshot(project, debugger, python)
         import ctypes, time
 
         def tick(number):
-            time.sleep(0.02)
+            end = time.process_time() + 0.02
+            while time.process_time() < end:
+                sum(range(10_000))
             return number
 
         if ctypes.CDLL(None).getsid(0) > 0:
@@ -294,14 +296,16 @@ def test_the_program_does_not_see_its_snapshots(project, debugger, python):
         import fcntl, os, signal, subprocess, time
 
         def pause():
-            time.sleep(0.1)
+            end = time.process_time() + 0.1
+            while time.process_time() < end:
+                sum(range(10_000))
 
         signal.signal(signal.SIGCHLD, lambda *_: print("a child"))
 
         reader = subprocess.Popen(["cat"], stdin=subprocess.PIPE)
         lock = open("lock", "w")
         fcntl.flock(lock, fcntl.LOCK_EX)
-        for _ in range(6):
+        for _ in range(10):
             pause()
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         reader.stdin.close()
@@ -332,7 +336,9 @@ def test_arrays_and_their_threads(project, debugger):
         import numpy
 
         def product(size):
-            time.sleep(0.3)
+            end = time.process_time() + 0.3
+            while time.process_time() < end:
+                sum(range(10_000))
             matrix = numpy.random.default_rng().random((size, size))
             matrix[size // 2, size // 2] = 0
             numpy.save("matrix.npy", matrix)
@@ -344,4 +350,4 @@ def test_arrays_and_their_threads(project, debugger):
     overview = debugger.start(sys.executable, "job.py")
     frame = debugger.frame("show product#3")
     assert frame["result"] == printed(overview)
-    assert frame["steps"][2]["changes"]["matrix"].endswith("(changed inside)")
+    assert changes(frame)[-1][1].endswith("(changed inside)")

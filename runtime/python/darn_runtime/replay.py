@@ -201,6 +201,8 @@ class Replay:
             self._on_later_line(frame)
         elif event == "return" and frame.f_back is None and frame.f_code.co_name == "_bootstrap":
             self._end(is_finished=True)
+        elif event == "return" and self.has_passed and _hands_request_back_to_libuv(frame):
+            self._end()
         return self._on_outer_event
 
     def _on_later_line(self, frame: FrameType) -> None:
@@ -276,6 +278,13 @@ def innermost_own(traceback: TracebackType | None) -> TracebackType | None:
 def _is_failure(sink: FrameType, error: BaseException) -> bool:
     """The end of what a coroutine awaits is reported as an exception too."""
     return not isinstance(error, (StopIteration, StopAsyncIteration)) and not sinks.is_expected(sink, error)
+
+
+def _hands_request_back_to_libuv(frame: FrameType) -> bool:
+    """That loop aborts at the sandbox's first refusal, before the patch could be compared with the old code."""
+    is_outermost = frame.f_back is None or not frame.f_back.f_code.co_flags & continuation.COROUTINE
+    is_task = frame.f_code.co_flags & continuation.COROUTINE and is_outermost
+    return bool(is_task) and sinks.is_sink(frame.f_code) and "uvloop" in sys.modules
 
 
 def _while_tests(paused: Paused) -> set[int]:

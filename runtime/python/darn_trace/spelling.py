@@ -95,7 +95,7 @@ def _by_fields(value: object, depth: int, trouble: str = "") -> str:
 
 
 def _spell(value: Any, depth: int) -> str:
-    kind = type(value)
+    kind: Any = type(value)
     if kind in (str, bytes, bytearray):
         return cut(repr(value if len(value) <= 2 * WIDTH else value[:WIDTH] + value[-WIDTH:]))
     if kind is int and value.bit_length() > _MOST_INTEGER_BITS:
@@ -138,7 +138,7 @@ def spell_error(error: object) -> str:
 def _children(value: Any) -> Any:
     for base in (list, tuple, set, frozenset):
         if issubclass(type(value), base):
-            return value if type(value) is base else list(base.__iter__(value))  # type: ignore[attr-defined]
+            return value if type(value) is base else list(base.__iter__(value))
     if issubclass(type(value), dict):
         return dict.values(value)
     return list(value) if type(value).__name__ == "deque" else fields_of(value).values()

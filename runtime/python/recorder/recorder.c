@@ -5,14 +5,19 @@
 #include "watch.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
-enum { LONGEST_HASHED_TEXT = 256 };
+enum { LONGEST_HASHED_TEXT = 256, RUNS_MAPPED_AT_ONCE = 1 << 14 };
+
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23
+#endif
 
 RecorderState recorder_state;
 Recording *recording;
 uint32_t recorder_time = 1;
 
-static _Thread_local struct {
+static _Thread_local __attribute__((tls_model("initial-exec"))) struct {
     uint32_t run;
     uint16_t number;
 } this_thread;
@@ -52,12 +57,23 @@ static uint32_t digest_of(PyObject *value) {
     return (uint32_t)(is_text && length <= LONGEST_HASHED_TEXT ? PyObject_Hash(value) : length + 1);
 }
 
+/* That is quicker than a fault for each page. */
+static void map_runs_ahead(void) {
+    int saved_error = errno;
+    uintptr_t start = (uintptr_t)&recording->runs[recorder_time] / RECORDING_ALIGNMENT * RECORDING_ALIGNMENT;
+    if (recorder_time + RUNS_MAPPED_AT_ONCE < recording->most_runs)
+        madvise((void *)start, RUNS_MAPPED_AT_ONCE * sizeof(Run), MADV_POPULATE_WRITE);
+    errno = saved_error;
+}
+
 static void write_run(const Run *run) {
     if (recorder_time >= recording->most_runs) {
         recording->is_full = true;
         recorder_stop();
         return;
     }
+    if (recorder_time % RUNS_MAPPED_AT_ONCE == 0)
+        map_runs_ahead();
     recording->runs[recorder_time] = *run;
     if (run->is_resumption)
         recording->runs[run->link].link = recorder_time;
