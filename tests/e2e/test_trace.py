@@ -353,7 +353,7 @@ def test_a_test_run_begins_at_its_first_failure(project, debugger):
                 assert total([1, 2]) == 3
         """,
     )
-    overview = debugger.start(sys.executable, "-m", "pytest", "-q")
+    overview = debugger.start(sys.executable, "-m", "pytest", "-q", f"--basetemp={project.folder}/inner")
     assert (overview["run"]["status"], overview["current"]) == (1, "test_sums.py:test_some#1")
     assert debugger.frame("show")["error"].startswith("AssertionError: assert 2 == 3")
     assert debugger.frame("step-into")["arguments"] == {"numbers": "[1, 2]"}

@@ -215,6 +215,6 @@ def test_work_that_nothing_awaits_is_healed_only_on_request(project, python, kin
 
 def test_a_like_crash_in_another_file_is_not_held_against_a_patch(project):
     bug = "def fee(kind):\n    return {'air': 9}.get(kind) or 'no fee for ' + len(kind)\n"
-    project.write("import one, two\nprint(one.fee('rail'))\nprint(two.fee('sea'))\n", one=bug, two=bug)
+    project.write("import one, two\nfor each in (one, two):\n    print(each.fee('rail'))\n", one=bug, two=bug)
     done = project.darn("run", "--", sys.executable, "job.py")
-    assert (done.returncode, done.stdout) == (0, "no fee for 4\nno fee for 3\n"), done.stderr
+    assert (done.returncode, done.stdout) == (0, "no fee for 4\nno fee for 4\n"), done.stderr

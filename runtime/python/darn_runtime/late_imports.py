@@ -79,8 +79,8 @@ def _get_code(loader: Any, name: str) -> Any:
     return _patched_code(loader.get_filename(name)) or _get_code_from_disk(loader, name)
 
 
-def _compile(source: bytes, filename: str, mode: str) -> Any:
-    return _patched_code(filename) or compile(source, filename, mode, dont_inherit=True)
+def _compile(source: bytes, filename: str, mode: str, **options: Any) -> Any:
+    return _patched_code(filename) or compile(source, filename, mode, dont_inherit=True, **options)
 
 
 def _claim_script(path: str) -> Any:

@@ -69,6 +69,12 @@ static bool may_be_contended(const long *arguments) {
     return turns_had_threads() || has_named_semaphores;
 }
 
+/* The interpreter keeps its lock only for its own brief ones, which tracing may take at other places. */
+static bool may_be_a_long_wait(const long *arguments) {
+    (void)arguments;
+    return !interpreter_lock.is_held();
+}
+
 static void stand_in_for_named(Call *call) {
     has_named_semaphores = true;
     if (call->is_replayed && !call->has_failed)
@@ -77,7 +83,7 @@ static void stand_in_for_named(Call *call) {
 
 // clang-format off
 JOURNALED(pthread_join, .blocks = true, .is_redone = true)
-JOURNALED(sem_wait, .blocks = true, .exchange = take_too)
+JOURNALED(sem_wait, .blocks = true, .is_of_interest = may_be_a_long_wait, .exchange = take_too)
 JOURNALED(sem_timedwait, .blocks = true, .exchange = take_too)
 JOURNALED(sem_clockwait, .blocks = true, .exchange = take_too)
 JOURNALED(sem_trywait, .is_of_interest = may_be_contended, .exchange = take_too)
