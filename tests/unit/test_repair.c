@@ -74,9 +74,9 @@ TEST(the_loop) {
         {"a test is never patched", "T", "", "", 0, "", ""},
         {"a broken generator is passed over", NULL, "A", "", 0, "A|", "A"},
     };
-    static const Generator first = {"first", 0, propose_first, false};
-    static const Generator lacking_evidence = {"third", EVIDENCE_FRAMES, NULL, false};
-    static const Generator second = {"second", 0, propose_second, false};
+    static const Generator first = {.name = "first", .propose = propose_first};
+    static const Generator lacking_evidence = {.name = "third", .needs = EVIDENCE_FRAMES};
+    static const Generator second = {.name = "second", .propose = propose_second};
     const Generator *generators[] = {&first, &lacking_evidence, &second};
     put_file("f", "");
     put_file("test_f.py", "");
