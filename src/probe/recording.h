@@ -91,19 +91,25 @@ typedef struct {
 
 /* All that a replay may write. */
 typedef struct {
-    Order order;
-    char stalling_types[32 * DETAIL_BYTES]; /* a line each: their `repr` has hung or crashed */
-    Answer answer;
-    _Alignas(RECORDING_ALIGNMENT) char text[ANSWER_TEXT_BYTES]; /* a line of JSON for each peek */
+    union {
+        struct {
+            Order order;
+            char stalling_types[32 * DETAIL_BYTES]; /* a line each: their `repr` has hung or crashed */
+            Answer answer;
+        };
+        char whole_pages[2 * RECORDING_ALIGNMENT];
+    };
+    char text[ANSWER_TEXT_BYTES]; /* a line of JSON for each peek */
     union {
         Step steps[ANSWER_MOST_STEPS];
         uint32_t hits[ANSWER_MOST_HITS];
     };
 } Desk;
+_Static_assert(sizeof(Desk) % RECORDING_ALIGNMENT == 0, "what follows is protected by the page");
 
 typedef struct {
     Desk desk;
-    _Alignas(RECORDING_ALIGNMENT) uint32_t most_runs;
+    uint32_t most_runs;
     _Atomic uint32_t wants_snapshot;
     _Atomic uint32_t is_closed; /* the program is about to be interrupted, which no replay could follow */
     _Atomic uint32_t time;      /* the next run's position */

@@ -25,9 +25,12 @@ TEST(flags_become_settings) {
     } rows[] = {
         {"",
          "budget_ms=30000\nfuzz_ms=0\nseed=0\ngenerator=given\ngenerator=templates\ngenerator=genetic\ngenerator=model\nconfidence=sure\n"},
-        {"", "on_crash=heal\nwait_ms=0\nmax_heals=100\nmax_repeats=3\nmax_searches=1\n"},
+        {"", "on_crash=heal\nwait_ms=0\nloop_budget_ms=5000\ncheckpoint_ms=0\n"},
+        {"", "max_heals=100\nmax_repeats=3\nmax_searches=1\n"},
+        {"--include=some.package", "include=some.package\n"},
         {"--on-crash=hold --wait=2m", "on_crash=hold\nwait_ms=120000\n"},
-        {"--wait=forever --max-heals=0", "wait_ms=-1\nmax_heals=0\n"},
+        {"--wait=forever", "wait_ms=-1\n"},
+        {"--max-heals=0", "max_heals=0\n"},
         {"--healed-status=0", "healed_status=0\n"},
         {"--budget=1.5m", "budget_ms=90000\n"},
         {"--budget 250ms", "budget_ms=250\n"},
@@ -62,7 +65,7 @@ TEST(mistakes_are_named) {
         {"--generators=template", "did you mean 'templates'?"},
         {"--confidence=high", "not one of any, likely, sure"},
         {"--heal-futures=maybe", "neither 1 nor 0"},
-        {"--include=absent", "cannot find 'absent'"},
+        {"--include=./absent", "cannot find './absent'"},
     };
     for (size_t i = 0; i < COUNT(rows); i++) {
         Options options;
