@@ -34,10 +34,9 @@ add_python_library(python_recorder recorder darn_trace/native.abi3
                    ${shared_with_recorder} "${PROJECT_SOURCE_DIR}/src/base/sockets.c")
 
 # Each traced call passes through several of its files.
-include(CheckIPOSupported)
-check_ipo_supported(RESULT can_inline_across_files)
-if(can_inline_across_files)
-    set_target_properties(python_recorder PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    target_compile_options(python_recorder PRIVATE -flto)
+    target_link_options(python_recorder PRIVATE -flto)
 endif()
 
 install(DIRECTORY "${PROJECT_BINARY_DIR}/runtime" DESTINATION lib/darn USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
