@@ -1,5 +1,6 @@
 """A held program written to disk by CRIU, and brought back."""
 
+import contextlib
 import json
 import signal
 import subprocess
@@ -69,9 +70,16 @@ def test_it_is_dumped_restored_and_finishes_with_exact_output(project, python, c
     assert project.darn("resume").returncode == 1
 
 
+@contextlib.contextmanager
 def piped(project, stdin):
+    """In a session of its own: CRIU refuses one whose leader is outside the pid namespace, as in some containers."""
     streams = {"stdin": stdin, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen([DARN, "run", *held(project)], cwd=project.root, env=project.environment, **streams)
+    options = {"cwd": project.root, "env": project.environment, "start_new_session": True}
+    with subprocess.Popen([DARN, "run", *held(project)], **options, **streams) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 def test_a_refused_edit_leaves_it_on_disk_and_its_pipes_become_those_of_resume(project, criu):
