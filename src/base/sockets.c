@@ -63,10 +63,15 @@ int socket_call_abstract(const char *name) {
     return open_abstract(name, AS_CALLER);
 }
 
+bool socket_peer(int connection, struct ucred *out) {
+    socklen_t size = sizeof *out;
+    *out = (struct ucred){0};
+    return getsockopt(connection, SOL_SOCKET, SO_PEERCRED, out, &size) == 0;
+}
+
 bool socket_peer_is_us(int connection) {
     struct ucred peer;
-    socklen_t size = sizeof peer;
-    if (getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0)
+    if (!socket_peer(connection, &peer))
         return false;
     errno = EACCES;
     return peer.uid == geteuid();

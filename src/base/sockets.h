@@ -14,6 +14,8 @@ int socket_call(const char *folder, const char *name);
 int socket_listen_abstract(const char *name);
 int socket_call_abstract(const char *name);
 
+/* Zeroed if it fails. */
+bool socket_peer(int connection, struct ucred *out);
 bool socket_peer_is_us(int connection);
 
 bool socket_send_descriptor(int connection, int descriptor);

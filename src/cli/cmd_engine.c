@@ -14,6 +14,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/socket.h>
 
 enum { CHANNEL_FD = 3 };
 
@@ -105,6 +106,9 @@ static Status run(Arena *arena, Options *options) {
     signal(SIGXFSZ, SIG_IGN);
     fcntl(CHANNEL_FD, F_SETFD, FD_CLOEXEC);
 
+    /* A pool ends its workers when it likes, and one may have just started an engine. */
+    if (recv(CHANNEL_FD, &(char){0}, 1, MSG_PEEK) == 0)
+        return STATUS_ERROR;
     Error err;
     json_t *message = channel_receive(CHANNEL_FD, CLOCK_NEVER, &err);
     if (!message) {

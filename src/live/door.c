@@ -52,8 +52,7 @@ int door_knock(Arena *arena, const char *folder, const char *name, Error *err) {
 
 bool door_check_peer(int connection, Error *err) {
     struct ucred peer;
-    socklen_t size = sizeof peer;
-    if (getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0)
+    if (!socket_peer(connection, &peer))
         return error_errno(err, errno, "cannot tell who is at the other end");
     if (peer.uid != geteuid())
         return error_set(err, "only the user who runs a program may resume it (users %u and %u differ)", peer.uid,
@@ -78,10 +77,9 @@ bool door_await(const char *folder, const char *name) {
 
 pid_t door_listener(const char *folder, const char *name) {
     struct ucred peer = {0};
-    socklen_t size = sizeof peer;
     int connection = socket_call(folder, name);
     if (connection >= 0) {
-        getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &size);
+        socket_peer(connection, &peer);
         close(connection);
     }
     return peer.pid;

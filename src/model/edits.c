@@ -99,15 +99,32 @@ static Span without_lost_prose(const SourceFile *old, Span was, const SourceFile
     return was;
 }
 
-/* A model that writes a function out again tends to lose its comments, and those are kept. */
+static StrList without_last_blanks(Arena *arena, const StrList *lines) {
+    StrList trimmed = {0};
+    for (const Str *line = lines->items; line < lines->items + lines->count; line++) {
+        Str code = line_without_end(*line);
+        while (str_ends(code, " ") || str_ends(code, "\t"))
+            code.len--;
+        Buf text = {.arena = arena};
+        buf_add(&text, code);
+        buf_add_text(&text, str_ends(*line, "\n") ? "\n" : "");
+        LIST_PUSH(arena, &trimmed, buf_str(&text));
+    }
+    return trimmed;
+}
+
+/* A model that writes a function out again tends to lose its comments and the blanks that end its lines. Those are
+ * kept. */
 static FilePatch changes_of(const Editing *editing, const Draft *draft) {
     Arena *arena = editing->arena;
     const SourceFile *old = draft->source;
     const SourceFile *new = source_parse(arena, editing->task->shelf->grammar, old->name, draft->text);
     StrList old_lines = lines_split(arena, old->text);
     StrList new_lines = lines_split(arena, new->text);
-    Changes changes = compare_lines(arena, &old_lines, &new_lines);
     bool is_well_formed = !node_find(old->root, NODE_ERROR); /* or what seems a comment may be the fault */
+    StrList old_code = is_well_formed ? without_last_blanks(arena, &old_lines) : old_lines;
+    StrList new_code = is_well_formed ? without_last_blanks(arena, &new_lines) : new_lines;
+    Changes changes = compare_lines(arena, &old_code, &new_code);
     FilePatch part = {.file = old->name, .before = old->text};
     for (const Change *change = changes.items; change < changes.items + changes.count; change++) {
         Span was = span_of_lines(old->text, &old_lines, change->old);

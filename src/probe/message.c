@@ -223,3 +223,7 @@ json_t *message_from_patch(const Patch *patch) {
     arena_release(&scratch);
     return json_pack("{s:o}", "files", files);
 }
+
+bool messages_agree_on(const json_t *a, const json_t *b, const char *key) {
+    return json_equal(json_object_get(a, key), json_object_get(b, key));
+}

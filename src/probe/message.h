@@ -26,6 +26,8 @@ bool message_read_texts(Arena *arena, json_t *texts, SourceTexts *out, Error *er
 
 /* A string field of an object, or `otherwise`. */
 const char *message_text(Arena *arena, const json_t *object, const char *key, const char *otherwise);
+/* Whether two objects both have a field, with one value. */
+bool messages_agree_on(const json_t *a, const json_t *b, const char *key);
 /* The run's settings, in which no model's key is masked, as it is in every other text. */
 Str message_settings(Arena *arena, const json_t *message);
 

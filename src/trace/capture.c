@@ -152,9 +152,8 @@ static void plan_snapshot(Running *running, int64_t after_ms) {
 }
 
 static void claim(Running *running, int connection) {
-    struct ucred peer = {0};
-    socklen_t size = sizeof peer;
-    getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &size);
+    struct ucred peer;
+    socket_peer(connection, &peer);
     if (clock_getcpuclockid(peer.pid, &running->work_clock) != 0)
         running->work_clock = CLOCK_MONOTONIC;
     running->is_claimed = socket_send_descriptor(connection, running->memory);

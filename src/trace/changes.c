@@ -1,19 +1,17 @@
 #include "trace/changes.h"
 
+#include "probe/message.h"
+
 enum { MOST_PARTS = 4, MOST_CHANGES = 16 };
 
-static bool agree_on(const json_t *a, const json_t *b, const char *key) {
-    return json_equal(json_object_get(a, key), json_object_get(b, key));
-}
-
 static bool is_same(const json_t *a, const json_t *b) {
-    return agree_on(a, b, "text") && agree_on(a, b, "mark");
+    return messages_agree_on(a, b, "text") && messages_agree_on(a, b, "mark");
 }
 
 static json_t *new_value(Arena *arena, const json_t *old, const json_t *new) {
     const char *text = json_string_value(json_object_get(new, "text"));
     return json_string(
-        str_format(arena, "%s%s", text ? text : "", agree_on(old, new, "text") ? " (changed inside)" : ""));
+        str_format(arena, "%s%s", text ? text : "", messages_agree_on(old, new, "text") ? " (changed inside)" : ""));
 }
 
 /* False, with nothing added, if the whole value tells it better. */
@@ -31,7 +29,8 @@ static bool add_parts(Arena *arena, json_t *changes, const char *name, const jso
             json_object_set_new(changed, str_format(arena, "%s%s", name, suffix), new_value(arena, old_part, part));
     }
     size_t count = json_object_size(changed);
-    bool is_better = agree_on(old, new, "id") && kept == json_object_size(old_parts) && count && count <= MOST_PARTS;
+    bool is_better =
+        messages_agree_on(old, new, "id") && kept == json_object_size(old_parts) && count && count <= MOST_PARTS;
     if (is_better)
         json_object_update(changes, changed);
     json_decref(changed);

@@ -6,6 +6,14 @@
 
 #include <string.h>
 
+static int least_first(const void *left, const void *right) {
+    return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
+}
+
+void frame_list_sort(FrameList *list) {
+    LIST_SORT(list, least_first);
+}
+
 static const char *name_at(Arena *arena, const Recording *recording, uint32_t offset) {
     if (offset >= RECORDING_NAME_BYTES)
         return "?";

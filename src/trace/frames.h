@@ -24,6 +24,7 @@ typedef struct {
     uint32_t *numbers; /* of each frame among its routine's */
 } Frames;
 typedef LIST(uint32_t) FrameList;
+void frame_list_sort(FrameList *list);
 
 Frames frames_index(Arena *arena, const Recording *recording, const char *root);
 

@@ -14,10 +14,6 @@ typedef struct {
 } Row;
 typedef LIST(Row) Rows;
 
-static int compare_frames(const void *left, const void *right) {
-    return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
 /* The next time, from `time` on, at which one of them begins or ends; UINT32_MAX if none. */
 static uint32_t next_event(const Frames *frames, const FrameList *wanted, uint32_t time) {
     uint32_t next = UINT32_MAX;
@@ -35,7 +31,7 @@ static uint32_t next_event(const Frames *frames, const FrameList *wanted, uint32
 static json_t *glance_at(const Inquiry *inquiry, FrameList *wanted) {
     json_t *peeks = json_array();
     int64_t deadline = clock_now_ms() + GLANCE_MS;
-    LIST_SORT(wanted, compare_frames);
+    frame_list_sort(wanted);
     uint32_t time = next_event(inquiry->frames, wanted, 0);
     bool is_whole = true;
     while (time != UINT32_MAX && clock_left_ms(deadline)) {

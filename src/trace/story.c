@@ -81,10 +81,6 @@ static void read_steps(Telling *telling, uint32_t wanted_pass, Path *path) {
     }
 }
 
-static int compare_steps(const void *left, const void *right) {
-    return ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
 static FrameList steps_to_peek_at(const Telling *telling) {
     Arena *arena = telling->inquiry->arena;
     FrameList steps = {0};
@@ -100,7 +96,7 @@ static FrameList steps_to_peek_at(const Telling *telling) {
         for (size_t k = 0; k < MOST_YIELDS; k++)
             LIST_PUSH(arena, &steps, events->yields[k]);
     }
-    LIST_SORT(&steps, compare_steps);
+    frame_list_sort(&steps);
     return steps;
 }
 

@@ -296,6 +296,10 @@ def test_the_engine_outlives_a_runtime_that_vanishes():
     assert peer.engine.returncode == 1
 
 
+def test_the_engine_is_quiet_if_the_program_ends_before_its_first_word():
+    assert Peer().finish() == ""
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [(b"\xff\xff\xff\xff", "too large"), (b"\1\0\0\0{", "malformed"), (b"\2\0\0\0{}", "version"), (b"\1", "closed")],

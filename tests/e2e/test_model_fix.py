@@ -148,6 +148,12 @@ def test_the_forms_of_a_reply(project, model, form):
     project.assert_repaired(model.flag, ALONE, "--model-calls=1", *PYTEST)
 
 
+def test_lines_that_a_reply_only_trims_are_kept(project, model):
+    project.write_files({"names.py": f"def initials(name): \t\n    name += ''  \n    return «name[0]→{RIGHT}»\n"})
+    model.says(direct=f"```\ndef initials(name):\n    name += ''\n    return {RIGHT}\n```")
+    project.assert_repaired(model.flag, ALONE, "--model-calls=1", *PYTEST)
+
+
 def test_a_function_brings_its_helpers_and_imports(project, model):
     project.write_files(
         {

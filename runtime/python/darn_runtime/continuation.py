@@ -57,16 +57,16 @@ class State:
         return CellType() if slot is native.EMPTY else CellType(slot)
 
 
-_continuations: dict[tuple[Node, bool], Running] = {}
+_continuations: dict[tuple[Routine, int, bool], Running] = {}
 _arrivals: dict[tuple[int, int], tuple[Routine, Node, State, BaseException | None]] = {}
 on_arrival: Callable[[FrameType], None] | None = None  # for the judges, in forks
 
 
 def prepare(routine: Routine, node: Node, state: State, error: BaseException | None = None) -> tuple[Running, Any]:
     """The code, and a function that runs it or gives its generator. With `error`, it begins by raising that."""
-    key = node, error is not None
+    key = routine, node.number, error is not None
     if key not in _continuations:
-        code = _as_it_is(routine) if MINOR < 11 else _with_prologue(routine, *key)
+        code = _as_it_is(routine) if MINOR < 11 else _with_prologue(routine, node, error is not None)
         tracing.continuations.add(id(code))
         _continuations[key] = versions.register(code, routine, len(code.co_code) - len(routine.reference.co_code))
     running = _continuations[key]

@@ -53,10 +53,11 @@ class Block(NamedTuple):
 class Node:
     """An instruction in one context. Only 3.8, whose `finally` is a subroutine, has more than one."""
 
-    __slots__ = ("blocks", "catch_depth", "handler", "instruction", "low", "next", "previous", "stack")
+    __slots__ = ("blocks", "catch_depth", "handler", "instruction", "low", "next", "number", "previous", "stack")
 
     def __init__(self, instruction: Instruction, stack: tuple[str, ...], blocks: tuple[Block, ...]) -> None:
         self.instruction = instruction
+        self.number = 0  # its place among the flow's nodes, which is the same when the flow is made again
         self.stack = stack  # for each slot, the kind of instruction that filled it
         self.blocks = blocks
         self.low = len(stack) - _inputs(instruction)  # the slots below this are left alone
@@ -112,7 +113,8 @@ class Flow:
             self._connect(*self._pending.pop())
         self.nodes = sorted(self._by_context.values(), key=lambda node: (node.instruction.offset, len(node.stack)))
         self._by_offset: dict[int, list[Node]] = {}
-        for node in self.nodes:
+        for number, node in enumerate(self.nodes):
+            node.number = number
             if node.instruction.can_start:
                 self._by_offset.setdefault(node.instruction.offset, []).append(node)
             for successor in node.successors():
@@ -251,10 +253,9 @@ _flows: dict[int, Flow] = {}
 
 
 def flow_of(code: CodeType) -> Flow:
-    if id(code) not in _flows:
-        _flows[id(code)] = Flow(code)
-    return _flows[id(code)]
+    return _flows.get(id(code)) or _flows.setdefault(id(code), Flow(code))
 
 
 def forget_flows() -> None:
+    """Flows are large. What outlives a repair names a node by its number."""
     _flows.clear()

@@ -23,7 +23,28 @@ from .versions import Routine, Running, all_running
 _TRAP = bytes([opcode.opmap["RAISE_VARARGS"], 3])
 _TRAP_MESSAGE = "bad RAISE_VARARGS oparg"
 
-_retirements: dict[int, list[tuple[Routine, Pairing]]] = {}  # by the id of the old code, oldest first
+
+class _Retirement:
+    """Where the nodes of old code lead in `routine`, by their numbers."""
+
+    def __init__(self, routine: Routine, pairing: Pairing) -> None:
+        self.routine = routine
+        entries = ((node, pairing.entry_point(node)) for node in pairing.old.nodes)
+        self._entries = {node.number: entry.number for node, entry in entries if entry}
+        partners = ((node, pairing.partner(node)) for node in pairing.reguarded)
+        self._reguarded = {node.number: partner.number for node, partner in partners if partner}
+
+    def entry_point(self, node: Node) -> Node | None:
+        return self._node(self._entries.get(node.number))
+
+    def partner_if_reguarded(self, node: Node) -> Node | None:
+        return self._node(self._reguarded.get(node.number))
+
+    def _node(self, number: int | None) -> Node | None:
+        return None if number is None else self.routine.flow.nodes[number]
+
+
+_retirements: dict[int, list[_Retirement]] = {}  # by the id of the old code, oldest first
 _trap_offsets: dict[int, set[int]] = {}
 
 
@@ -38,16 +59,15 @@ def steer(frame: FrameType, error: BaseException, traceback: TracebackType) -> t
     paused = Paused(frame)
     node = paused.node
     if type(error) is SystemError and error.args == (_TRAP_MESSAGE,):
-        for routine, pairing in reversed(retirements):
-            entry = pairing.entry_point(node)
+        for retirement in reversed(retirements):
+            entry = retirement.entry_point(node)
             if entry:
-                return resume(frame, routine, entry, continuation.State(paused, len(node.stack)))
+                return resume(frame, retirement.routine, entry, continuation.State(paused, len(node.stack)))
         raise Obstacle(f"{paused.place} cannot change over to the patched code")
-    routine, pairing = retirements[-1]
-    partner = pairing.partner(node)
-    if partner and node in pairing.reguarded and partner.catch_depth <= node.low:
+    partner = retirements[-1].partner_if_reguarded(node)
+    if partner and partner.catch_depth <= node.low:
         state = continuation.State(paused, partner.catch_depth)
-        return resume(frame, routine, partner, state, error.with_traceback(traceback.tb_next))
+        return resume(frame, retirements[-1].routine, partner, state, error.with_traceback(traceback.tb_next))
     return None
 
 
@@ -77,10 +97,10 @@ def retire_old_code(path: str) -> None:
 def _retire(running: Running) -> None:
     latest = running.routine.latest()
     retirements = _retirements.setdefault(id(running.code), [])
-    if retirements and retirements[-1][0] is latest:
+    if retirements and retirements[-1].routine is latest:
         return
     pairing = matching.pair(running.routine, latest, Routine.latest)
-    retirements.append((latest, pairing))
+    retirements.append(_Retirement(latest, pairing))
     native.watched.add(id(running.code))
     offsets = {node.instruction.offset + running.shift for node in pairing.crossings()}
     _trap_offsets.setdefault(id(running.code), set()).update(offsets)

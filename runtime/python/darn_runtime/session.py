@@ -16,6 +16,7 @@ from . import (
     farewell,
     flow,
     forks,
+    litter,
     lookahead,
     native,
     probes,
@@ -52,17 +53,20 @@ def on_crash(frame: FrameType, error: BaseException, traceback: TracebackType) -
         if _repeats_told.get(_chain_of(frame, error), 0) >= _MOST_REPEATS_TOLD:
             native.settle_chain(_chain_of(frame, error))
             return None
-        crash = Crash(frame, error, traceback)
-        try:
-            caught_up = _catch_up(crash)
-            if caught_up and caught_up.patch and caught_up.plan:
-                return caught_up.patch.carry_out(caught_up.plan)
-            return _consult_engine(*with_earlier_source(crash, frame))
-        finally:
-            if not native.is_sandboxed():
-                versions.forget_unpatched()
-                if not versions.current:
-                    flow.forget_flows()
+        with litter.collected():
+            return _repair(Crash(frame, error, traceback), frame)
+
+
+def _repair(crash: Crash, frame: FrameType) -> forks.Order:
+    try:
+        caught_up = _catch_up(crash)
+        if caught_up and caught_up.patch and caught_up.plan:
+            return caught_up.patch.carry_out(caught_up.plan)
+        return _consult_engine(*with_earlier_source(crash, frame))
+    finally:
+        if not native.is_sandboxed():
+            versions.forget_unpatched()
+            flow.forget_flows()
 
 
 def _chain_of(frame: FrameType, error: BaseException) -> int:

@@ -5,6 +5,7 @@
 #include "harness/plain.h"
 #include "lang/java/java.h"
 #include "lang/java/worker.h"
+#include "probe/message.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,16 +41,12 @@ static bool run_with_agent(const JavaWorker *worker, Arena *arena, TestRun *out,
     return jar && plain_test(arena, worker->bench.lane, &execution, out, err);
 }
 
-static bool agree_on(const json_t *a, const json_t *b, const char *key) {
-    return json_equal(json_object_get(a, key), json_object_get(b, key));
-}
-
 /* A build tool, or a script's loop, may start a JVM for each class. */
 static bool merge_into(json_t *known, const json_t *record) {
     const char *main = json_string_value(json_object_get(record, "main"));
     const char *key = main ? "arguments" : "classes";
-    if (!agree_on(known, record, "folder") || !agree_on(known, record, "class_path") ||
-        (main && (!str_ends(str_from(main), ".JUnitCore") || !agree_on(known, record, "main"))))
+    if (!messages_agree_on(known, record, "folder") || !messages_agree_on(known, record, "class_path") ||
+        (main && (!str_ends(str_from(main), ".JUnitCore") || !messages_agree_on(known, record, "main"))))
         return false;
     if (json_is_true(json_object_get(record, "was_cut")))
         json_object_set_new(known, "was_cut", json_true());
