@@ -20,6 +20,7 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3)
 pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
 find_package(Threads REQUIRED)
+find_library(STEMMER NAMES libstemmer.a stemmer REQUIRED) # static, so that `darn run` has no more to load
 pkg_check_modules(CURL REQUIRED libcurl) # only its headers: it is loaded when a model is asked
 include(cmake/TreeSitter.cmake)
 include(cmake/Prompts.cmake)
@@ -31,7 +32,7 @@ target_include_directories(engine PUBLIC src PRIVATE runtime ${CURL_INCLUDE_DIRS
 target_compile_definitions(engine PUBLIC _GNU_SOURCE DARN_VERSION="${PROJECT_VERSION}")
 target_compile_options(engine PUBLIC ${DARN_WARNINGS} -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
 target_link_libraries(engine PUBLIC PkgConfig::JANSSON PkgConfig::SQLITE PkgConfig::EXPAT Threads::Threads m ${CMAKE_DL_LIBS}
-                      tree_sitter tree_sitter_python tree_sitter_c tree_sitter_java)
+                      ${STEMMER} tree_sitter tree_sitter_python tree_sitter_c tree_sitter_java)
 if(DARN_SANITIZE)
     target_compile_options(engine PUBLIC -fsanitize=address,undefined -fno-sanitize-recover=all)
     target_link_options(engine PUBLIC -fsanitize=address,undefined)

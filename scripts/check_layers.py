@@ -11,10 +11,11 @@ from typing import Iterator
 LAYERS = [
     ["cli"],
     ["mcp", "report"],
+    ["issue"],
     ["live", "suite"],
     ["repair"],
     ["locate", "propose"],
-    ["store", "model", "trace"],
+    ["store", "model", "trace", "index"],
     ["lang"],
     ["harness", "probe"],
     ["parts"],

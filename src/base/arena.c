@@ -51,3 +51,12 @@ void arena_release(Arena *arena) {
         free(block);
     }
 }
+
+void arena_adopt(Arena *arena, Arena *other) {
+    while (other->newest) {
+        ArenaBlock *block = other->newest;
+        other->newest = block->older;
+        block->older = arena->newest;
+        arena->newest = block;
+    }
+}

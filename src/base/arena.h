@@ -12,5 +12,7 @@ typedef struct {
 /* Zeroed room for `count` items, aligned for any type. Never NULL. */
 void *arena_alloc(Arena *arena, size_t count, size_t size);
 void arena_release(Arena *arena);
+/* Takes over all that `other` holds, and leaves it empty. */
+void arena_adopt(Arena *arena, Arena *other);
 
 #define ARENA_NEW(arena, Type, count) ((Type *)arena_alloc((arena), (count), sizeof(Type)))

@@ -7,40 +7,49 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_FILE_MIB = 64 };
+enum { MAX_FILE_MIB = 64, FIRST_ROOM = 4096 };
 
 /* New contents, written beside their target. */
 typedef struct {
     const char *temporary, *target;
 } Staged;
 
-static bool read_all(int fd, const char *path, Buf *bytes, Error *err) {
-    char chunk[16384];
-    for (;;) {
-        ssize_t got = TEMP_FAILURE_RETRY(read(fd, chunk, sizeof chunk));
-        if (got < 0)
-            return error_errno(err, errno, "cannot read '%s'", path);
-        if (got == 0)
-            return true;
-        buf_add(bytes, (Str){chunk, (size_t)got});
-        if (bytes->len > (size_t)MAX_FILE_MIB << 20)
-            return error_set(err, "'%s' is larger than %d MiB", path, MAX_FILE_MIB);
+/* A regular file says how much room it needs, and so is read at one go. */
+static bool read_all(Arena *arena, int fd, const char *path, size_t most_mib, Str *out, Error *err) {
+    struct stat status;
+    size_t size = fstat(fd, &status) == 0 && S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
+    size_t room = size ? MIN(size, most_mib << 20) + 1 : FIRST_ROOM;
+    char *bytes = arena_alloc(arena, room + 1, 1);
+    for (*out = (Str){bytes, 0}; out->len <= most_mib << 20;) {
+        if (out->len == room) {
+            room *= 2;
+            bytes = memcpy(arena_alloc(arena, room + 1, 1), bytes, out->len);
+            out->data = bytes;
+        }
+        ssize_t got = TEMP_FAILURE_RETRY(read(fd, bytes + out->len, room - out->len));
+        if (got <= 0)
+            return got == 0 || error_errno(err, errno, "cannot read '%s'", path);
+        out->len += (size_t)got;
     }
+    return error_set(err, "'%s' is larger than %zu MiB", path, most_mib);
 }
 
-bool file_read(Arena *arena, const char *path, Str *out, Error *err) {
+bool file_read_large(Arena *arena, const char *path, size_t most_mib, Str *out, Error *err) {
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return error_errno(err, errno, "cannot open '%s'", path);
-    Buf bytes = {.arena = arena};
-    bool ok = read_all(fd, path, &bytes, err);
+    bool ok = read_all(arena, fd, path, most_mib, out, err);
     close(fd);
-    *out = buf_str(&bytes);
     return ok;
+}
+
+bool file_read(Arena *arena, const char *path, Str *out, Error *err) {
+    return file_read_large(arena, path, MAX_FILE_MIB, out, err);
 }
 
 static bool write_all(int fd, Str bytes) {

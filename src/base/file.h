@@ -5,6 +5,8 @@
 
 /* Reads to the end, so a pipe serves too. A NUL follows the bytes. */
 bool file_read(Arena *arena, const char *path, Str *out, Error *err);
+/* The same, with a limit of the caller's own. */
+bool file_read_large(Arena *arena, const char *path, size_t most_mib, Str *out, Error *err);
 bool file_replace(Arena *arena, const char *path, Str bytes, Error *err);
 
 typedef struct {

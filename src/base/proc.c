@@ -12,14 +12,16 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MAX_OUTPUT_BYTES = 1 << 20, EXIT_POLL_MS = 2 };
+enum { USUAL_OUTPUT_BYTES = 1 << 20, MOST_ERROR_BYTES = 4096, EXIT_POLL_MS = 2 };
 
 /* Zero, or an errno value. */
-static int spawn(const ProcCommand *command, int input, int output, pid_t *pid) {
+static int spawn(const ProcCommand *command, int input, int output, int errors, pid_t *pid) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    if (errors >= 0)
+        posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
     if (command->folder)
         posix_spawn_file_actions_addchdir_np(&actions, command->folder);
     posix_spawnattr_t attributes;
@@ -36,7 +38,7 @@ static int spawn(const ProcCommand *command, int input, int output, pid_t *pid) 
     return failure;
 }
 
-static Str collect_output(Arena *arena, int fd, int64_t deadline) {
+static Str collect_output(Arena *arena, int fd, size_t most_bytes, int64_t deadline) {
     Buf output = {.arena = arena};
     struct pollfd watched[] = {{.fd = fd, .events = POLLIN}, {.fd = interrupt_descriptor(), .events = POLLIN}};
     while (clock_left_ms(deadline) && TEMP_FAILURE_RETRY(poll(watched, 2, clock_left_ms(deadline))) > 0 &&
@@ -45,7 +47,7 @@ static Str collect_output(Arena *arena, int fd, int64_t deadline) {
         ssize_t got = TEMP_FAILURE_RETRY(read(fd, chunk, sizeof chunk));
         if (got <= 0)
             break;
-        if (output.len < MAX_OUTPUT_BYTES)
+        if (output.len < (most_bytes ? most_bytes : USUAL_OUTPUT_BYTES))
             buf_add(&output, (Str){chunk, (size_t)got});
     }
     return buf_str(&output);
@@ -75,18 +77,28 @@ static void finish(pid_t pid, int64_t deadline, ProcResult *out) {
         out->end = PROC_TIMED_OUT;
 }
 
+static Str first_bytes(Arena *arena, int fd) {
+    char bytes[MOST_ERROR_BYTES];
+    ssize_t got = fd >= 0 ? pread(fd, bytes, sizeof bytes, 0) : 0;
+    return str_copy(arena, (Str){bytes, (size_t)MAX(got, 0)});
+}
+
 static bool run_from(Arena *arena, const ProcCommand *command, int input, ProcResult *out, Error *err) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return error_errno(err, errno, "cannot make a pipe");
     pid_t pid = 0;
-    int failure = spawn(command, input, ends[1], &pid);
+    int errors = command->keeps_errors ? memfd_create("errors", MFD_CLOEXEC) : -1;
+    int failure = spawn(command, input, ends[1], errors, &pid);
     close(ends[1]);
     if (!failure) {
         int64_t deadline = clock_now_ms() + command->timeout_ms;
-        out->output = collect_output(arena, ends[0], deadline);
+        out->output = collect_output(arena, ends[0], command->most_output_bytes, deadline);
         finish(pid, deadline, out);
+        out->errors = first_bytes(arena, errors);
     }
+    if (errors >= 0)
+        close(errors);
     close(ends[0]);
     return failure ? error_errno(err, failure, "cannot run '%s'", command->argv[0]) : true;
 }

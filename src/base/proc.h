@@ -7,7 +7,8 @@ typedef enum { PROC_EXITED, PROC_SIGNALED, PROC_TIMED_OUT } ProcEnd;
 typedef struct {
     ProcEnd end;
     int code;   /* the exit status, or the signal */
-    Str output; /* its stdout; stderr is ours */
+    Str output; /* its stdout */
+    Str errors; /* the start of its stderr, if that was to be kept; otherwise stderr is ours */
 } ProcResult;
 
 /* False only if the child could not be started: a crash or a hang is a result. `argv` ends with NULL. */
@@ -21,6 +22,8 @@ typedef struct {
     const char *folder;     /* the same */
     Str input;
     int timeout_ms;
+    size_t most_output_bytes; /* 0 for a megabyte; the rest is dropped */
+    bool keeps_errors;
 } ProcCommand;
 /* The same again. An interrupt that darn has caught counts as the deadline. */
 bool proc_execute(Arena *arena, const ProcCommand *command, ProcResult *out, Error *err);

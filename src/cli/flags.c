@@ -1,6 +1,7 @@
 #include "cli/flags.h"
 
 #include "base/path.h"
+#include "cli/issue_flags.h"
 #include "cli/model_flags.h"
 #include "cli/registry.h"
 #include "cli/test_flags.h"
@@ -276,6 +277,15 @@ const Flag flag_table[] = {
     {"network", NULL, FLAGS_TESTS, set_network, "let the tests, and so each patch, reach the network"},
     {"apply", NULL, FLAGS_FIX, set_apply, "put the repair into the source"},
     {"hint", "LEVEL", FLAGS_FIX, set_hint, "how much to tell: where, why, or fix (default)"},
+    {"issue", "FILE", FLAGS_TESTS, set_issue,
+     "start from this bug report, or from stdin for '-'; tests are then optional"},
+    {"run-snippets", NULL, FLAGS_TESTS, set_run_snippets, "run the report's own example, in the sandbox"},
+    {"at", "PLACE", FLAGS_TESTS, add_at, "the fault is in FILE[:ELEMENT[:LINE]] or at FILE:LINE; repeatable"},
+    {"tasks", "FILE", FLAGS_TESTS, set_tasks, "many reports, as SWE-bench's JSONL; prints a line of JSON for each"},
+    {"repos", "DIR", FLAGS_TESTS, set_repos, "where the clones for --tasks are (default: this project)"},
+    {"embedder", "SPEC", FLAGS_TESTS, set_embedder, "for a report: a model of embeddings, named as for --model"},
+    {"rank-by", "WHAT", FLAGS_TESTS, set_rank_by, "what ranks the model's explanations: model (default) or embedding"},
+    {"samples", "N", FLAGS_FIX, set_samples, "for a report: patches to ask for at each of three widths (default 4)"},
     {"model", "SPEC", FLAGS_MODEL | FLAGS_DOCTOR, set_model,
      "openai:NAME, anthropic:NAME, ollama:NAME, URL[#NAME] or cmd:PROGRAM"},
     {"model-values", "HOW", FLAGS_MODEL, set_model_values,

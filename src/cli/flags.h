@@ -1,6 +1,7 @@
 /* flags.h: the one table of flags, which feeds the parser, the help and the DARN_* variables. */
 #pragma once
 
+#include "issue/issue.h"
 #include "live/settings.h"
 #include "report/hint.h"
 #include "suite/mending.h"
@@ -27,12 +28,20 @@ typedef struct {
 } TraceOptions;
 
 typedef struct {
+    const char *file;          /* "-" for stdin; NULL unless there is a report */
+    const char *tasks, *repos; /* in its place, a file of many; and where their repositories are, or NULL */
+    Strings places;            /* each --at, as written */
+    IssueSettings settings;    /* only what its own flags say */
+} IssueOptions;
+
+typedef struct {
     Settings settings;  /* with its paths resolved, but no root, engine or candidates yet */
     Strings candidates; /* as written */
     bool has_on_crash;  /* if not, it depends on whether there is a terminal */
     bool has_budget, has_confidence;
     MendingSettings tests;   /* only what its own flags say */
     const char *needs_model; /* a flag that named a part which asks one; or NULL */
+    IssueOptions issue;
     TraceOptions trace;
     bool is_off;
     bool apply;

@@ -87,9 +87,7 @@ bool model_flags_finish(Arena *arena, Options *options, const char **warning, Er
     }
     if (!model->spec)
         return true;
-    const char *variable = endpoint_address_variable(model->spec);
-    const char *address = variable ? getenv(variable) : NULL;
-    model->address = address && address[0] ? address : NULL;
+    endpoint_find_address(model);
     model->folder = path_resolve(arena, ".");
     return model_check(arena, model, warning, err);
 }

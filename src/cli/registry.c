@@ -7,6 +7,7 @@
 #include "locate/diagnostics.h"
 #include "locate/mutation.h"
 #include "locate/reasoning.h"
+#include "locate/report.h"
 #include "locate/sources.h"
 #include "locate/spectrum.h"
 #include "locate/stack.h"
@@ -19,7 +20,7 @@
 static const Language *languages[] = {&lang_python, &lang_c, &lang_java, &lang_prolog};
 static const Locator *locators[] = {&locator_patches,   &locator_metallaxis, &locator_muse,  &locator_ochiai,
                                     &locator_tarantula, &locator_dstar,      &locator_stack, &locator_diagnostics,
-                                    &locator_sources,   &locator_model};
+                                    &locator_sources,   &locator_report,     &locator_model};
 static const Generator *generators[] = {&generator_given, &generator_templates, &generator_genetic, &generator_model,
                                         &generator_agent};
 

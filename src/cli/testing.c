@@ -1,22 +1,26 @@
 #include "cli/testing.h"
 
+#include "base/file.h"
 #include "base/interrupt.h"
 #include "base/keys.h"
 #include "base/path.h"
+#include "cli/issue_flags.h"
 #include "cli/model_flags.h"
 #include "cli/progress.h"
 #include "live/launch.h"
 #include "live/patch_file.h"
 #include "report/mending.h"
 #include "report/page.h"
+#include "store/store.h"
 
 #include <errno.h>
+#include <string.h>
 
 enum { USUAL_BUDGET_MS = 60000, LEAST_WHOLE_MS = 60000, WHOLE_FACTOR = 4 };
 
 static bool check_options(const Options *options, Error *err) {
     const SuiteSettings *suite = &options->tests.suite;
-    if (options->operands.count == 0) {
+    if (options->operands.count == 0 && (!has_issue(options) || suite->plan.cases)) {
         error_record(err, 0, "there is no command to run the tests with");
         return error_hint(err, "name it after the flags, as in: darn fix -- python3 -m pytest");
     }
@@ -39,7 +43,8 @@ static bool complete_settings(Arena *arena, Options *options, Error *err) {
         !flags_read_candidates(arena, options, err))
         return false;
     const char *warning = NULL; /* the report has it as a note */
-    if (!model_flags_finish(arena, options, &warning, err))
+    if (!model_flags_finish(arena, options, &warning, err) || !issue_flags_finish(arena, options, err) ||
+        !issue_flags_pin(arena, options, err))
         return false;
     if (common->patch_file && !patch_file_reset(arena, common, err))
         return error_wrap(err, "--patch");
@@ -75,26 +80,49 @@ static void tell_of_model(void *self, const Model *model, const char *purpose, c
     }
 }
 
-bool testing_run(Arena *arena, Options *options, bool only_locates, Mending *out) {
+/* Without a store, the index is made afresh each time. */
+static bool take_report(Arena *arena, Options *options, Error *err) {
+    IssueOptions *issue = &options->issue;
+    if (!file_read(arena, strcmp(issue->file, "-") == 0 ? "/dev/stdin" : issue->file, &issue->settings.report, err))
+        return false;
+    const char *folder = settings_store_folder(arena, &options->settings);
+    Store *store = NULL;
+    if (store_exists(arena, folder) || store_open(arena, folder, &store, &(Error){0}))
+        issue->settings.cache = path_join(arena, folder, "index");
+    store_close(store);
+    return true;
+}
+
+bool testing_prepare(Arena *arena, Options *options, bool only_locates, Error *err) {
+    if (!complete_settings(arena, options, err))
+        return false;
+    options->tests.only_locates = only_locates;
+    if (options->issue.file && !take_report(arena, options, err))
+        return error_wrap(err, "--issue");
+    interrupt_catch();
+    return true;
+}
+
+bool testing_search(Arena *arena, Options *options, IssueFindings *out, Error *err) {
+    ProgressLine line;
+    options->tests.listener = progress_begin(&line, options->tests.budget_ms);
+    options->tests.model_watch = (ModelWatch){&options->tests.listener, tell_of_model};
+    bool ok = has_issue(options) ? issue_run(arena, &options->issue.settings, &options->tests, out, err)
+                                 : mending_run(arena, &options->tests, &out->mending, err);
+    progress_end(&line);
+    return ok;
+}
+
+bool testing_run(Arena *arena, Options *options, bool only_locates, IssueFindings *out) {
     Error err = {0};
-    *out = (Mending){0};
-    bool ok = complete_settings(arena, options, &err);
-    if (ok) {
-        ProgressLine line;
-        options->tests.only_locates = only_locates;
-        options->tests.listener = progress_begin(&line, options->tests.budget_ms);
-        options->tests.model_watch = (ModelWatch){&options->tests.listener, tell_of_model};
-        interrupt_catch();
-        ok = mending_run(arena, &options->tests, out, &err);
-        progress_end(&line);
-    }
-    if (ok)
+    *out = (IssueFindings){0};
+    if (testing_prepare(arena, options, only_locates, &err) && testing_search(arena, options, out, &err))
         return true;
     if (interrupt_is_pending())
-        error_record(&err, 0, "interrupted before the tests had run");
+        error_record(&err, 0, "interrupted before the %s", has_issue(options) ? "search had begun" : "tests had run");
     page_print_error(&err, "no files were changed");
     Buf page = {.arena = arena};
-    report_mending_trouble(&page, out);
+    report_mending_trouble(&page, &out->mending);
     page_print(&page, stderr);
     return false;
 }

@@ -3,5 +3,10 @@
 
 #include "cli/command.h"
 
-/* It prints its own errors. From here on an interrupt only asks darn to wind up: see interrupt_pass_on. */
-bool testing_run(Arena *arena, Options *options, bool only_locates, Mending *out);
+/* It prints its own errors. From here on an interrupt only asks darn to wind up: see interrupt_pass_on. Without a
+ * report, only the findings' `mending` is filled in. */
+bool testing_run(Arena *arena, Options *options, bool only_locates, IssueFindings *out);
+
+/* Its two halves, for a caller that has many reports. */
+bool testing_prepare(Arena *arena, Options *options, bool only_locates, Error *err);
+bool testing_search(Arena *arena, Options *options, IssueFindings *out, Error *err);

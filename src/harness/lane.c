@@ -57,6 +57,9 @@ bool lane_open(Arena *arena, Workspace *workspace, const Language *language, Lan
     const SourceTexts *patched = &workspace->plan->project->patched;
     for (size_t i = 0; ok && i < patched->count; i++)
         ok = lane_put(lane, patched->items[i].file, patched->items[i].text, err);
+    const SourceTexts *extras = &workspace->plan->extras;
+    for (size_t i = 0; ok && i < extras->count; i++)
+        ok = lane_put(lane, extras->items[i].file, extras->items[i].text, err);
     return ok;
 }
 

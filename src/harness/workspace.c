@@ -45,7 +45,7 @@ static Strings mentions(Arena *arena, const TestPlan *plan) {
             LIST_PUSH(arena, &texts, *variable);
     for (const char *const *word = plan->command; *word; word++)
         LIST_PUSH(arena, &texts, *word);
-    const char *program = path_find_program(arena, plan->command[0]);
+    const char *program = plan->command[0] ? path_find_program(arena, plan->command[0]) : NULL;
     const char *others[] = {plan->build, plan->runtimes, plan->project->root,
                             program ? path_resolve(arena, program) : NULL};
     for (size_t i = 0; i < COUNT(others); i++)

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { SHARE_OF_THE_FAILURE = 3 };
+enum { SHARE_OF_THE_FAILURE = 3, ROOM_FOR_A_FILE = 6 };
 
 void add_fenced(Buf *out, const char *language, Str code) {
     const char *fence = "```";
@@ -52,9 +52,11 @@ static int in_source_order(const void *left, const void *right) {
     return a->source != b->source ? strcmp(a->source->name, b->source->name) : ORDER(a->span.start, b->span.start);
 }
 
-Brief brief_write(Arena *arena, const Task *task, const Suspects *suspects, Disclosure values, size_t most_bytes) {
+Brief brief_write(Arena *arena, const Task *task, const Suspects *suspects, Width width, Disclosure values,
+                  size_t most_bytes) {
     size_t failure_bytes = most_bytes / SHARE_OF_THE_FAILURE;
-    Brief brief = {.excerpts = excerpts_choose(arena, task, suspects, most_bytes - failure_bytes),
+    size_t code_bytes = (most_bytes - failure_bytes) * (width == WIDTH_FILE ? ROOM_FOR_A_FILE : 1);
+    Brief brief = {.excerpts = excerpts_choose(arena, task, suspects, width, code_bytes),
                    .redactor = redactor_for(arena, task->evidence)};
     Excerpts sorted = {0};
     for (size_t i = 0; i < brief.excerpts.count; i++)

@@ -17,7 +17,8 @@ typedef struct {
     const char *code, *numbered_code, *failure;
 } Brief;
 
-Brief brief_write(Arena *arena, const Task *task, const Suspects *suspects, Disclosure values, size_t most_bytes);
+Brief brief_write(Arena *arena, const Task *task, const Suspects *suspects, Width width, Disclosure values,
+                  size_t most_bytes);
 
 /* failure.c */
 const char *failure_describe(Redactor *redactor, const Task *task, Disclosure values);

@@ -44,8 +44,9 @@ Answers consult(const Task *task, const Suspects *suspects, const Question *ques
     size_t overflowed_bytes = SIZE_MAX;
     for (; !model->is_spent && model->brief_bytes >= LEAST_BRIEF_BYTES; model->brief_bytes /= 2) {
         Answers answers = {0};
-        answers.brief = brief_write(model->arena, task, suspects, model->settings->values, model->brief_bytes);
-        if (answers.brief.excerpts.count == 0)
+        answers.brief =
+            brief_write(model->arena, task, suspects, question->width, model->settings->values, model->brief_bytes);
+        if (answers.brief.excerpts.count == 0 && question->width != WIDTH_NONE)
             break;
         const char *prompt = write_prompt(task, &answers.brief, question);
         if (strlen(prompt) >= overflowed_bytes)

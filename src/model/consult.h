@@ -8,6 +8,7 @@ typedef struct {
     const char *prompt; /* by name */
     Fillings fillings;  /* beside those that the brief supplies */
     size_t samples;
+    Width width;
     Strings history; /* the turns so far; the oldest are cut short if they do not all fit */
 } Question;
 

@@ -29,7 +29,7 @@ static json_t *body_of(const Endpoint *endpoint, const Request *request) {
     return body;
 }
 
-HttpRequest dialect_write(Arena *arena, const Endpoint *endpoint, const Request *request) {
+HttpRequest dialect_post(Arena *arena, const Endpoint *endpoint, json_t *body) {
     HttpRequest http = {.url = endpoint->url};
     LIST_PUSH(arena, &http.headers, "Content-Type: application/json");
     if (endpoint->provider == PROVIDER_ANTHROPIC)
@@ -39,12 +39,15 @@ HttpRequest dialect_write(Arena *arena, const Endpoint *endpoint, const Request 
         LIST_PUSH(arena, &http.headers,
                   str_format(arena, "%s %s", is_bearer ? "Authorization: Bearer" : "x-api-key:", endpoint->key));
     }
-    json_t *body = body_of(endpoint, request);
     char *text = json_dumps(body, JSON_COMPACT);
     http.body = str_copy(arena, str_from(text ? text : ""));
     free(text);
     json_decref(body);
     return http;
+}
+
+HttpRequest dialect_write(Arena *arena, const Endpoint *endpoint, const Request *request) {
+    return dialect_post(arena, endpoint, body_of(endpoint, request));
 }
 
 /* What the protocols say in their different places. */

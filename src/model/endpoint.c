@@ -2,6 +2,7 @@
 
 #include "base/keys.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A hosted model may reason at length before it replies, and that counts. */
@@ -31,8 +32,10 @@ static const Vendor *vendor_of(const char *spec) {
     return NULL;
 }
 
-const char *endpoint_address_variable(const char *spec) {
-    return vendor_of(spec) ? vendor_of(spec)->address_variable : NULL;
+void endpoint_find_address(ModelSettings *settings) {
+    const Vendor *vendor = vendor_of(settings->spec);
+    const char *address = vendor ? getenv(vendor->address_variable) : NULL;
+    settings->address = address && address[0] ? address : NULL;
 }
 
 static bool is_url(Str text) {

@@ -13,8 +13,8 @@ typedef struct {
     long reply_tokens;
 } Endpoint;
 
-/* The variable in which the vendor's own clients look for another address, or NULL. */
-const char *endpoint_address_variable(const char *spec);
+/* Sets the address from the variable in which the vendor's own clients look for one. */
+void endpoint_find_address(ModelSettings *settings);
 bool endpoint_read(Arena *arena, const ModelSettings *settings, Endpoint *out, Error *err);
 /* False if it needs a key that it lacks. */
 bool endpoint_check_key(const Endpoint *endpoint, Error *err);

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_EXCERPTS = 4, MOST_SUSPECTS = 200, LEAST_BYTES = 300 };
+enum { MOST_EXCERPTS = 4, MOST_SUSPECTS = 200, LEAST_BYTES = 300, CONTEXT_LINES = 10 };
 /* Each is a divisor of the room that there is. */
 enum { SHARE_OF_A_WHOLE_FILE = 3, SHARE_OF_ONE_EXCERPT = 2, SHARE_OF_IMPORTS = 12 };
 static const double LEAST_SHARE_OF_SUSPICION = 0.2;
@@ -39,26 +39,23 @@ static Span whole_lines(Str text, Span span) {
     return (Span){line_start(text, span.start), line_next(text, span.end - (span.end > span.start))};
 }
 
-static bool is_comment(Str line) {
-    line = str_trim(line);
-    return str_starts(line, "# ") || str_is(line, "#") || (line.len && strchr("%/*@", line.data[0]));
+static Span lines_around(Str text, size_t focus) {
+    Span lines = whole_lines(text, (Span){focus, focus});
+    for (size_t i = 0; i < CONTEXT_LINES; i++)
+        lines = whole_lines(text, (Span){lines.start - (lines.start > 0), MIN(lines.end + 1, text.len)});
+    return lines;
 }
 
-size_t excerpt_preface(Str text, size_t line) {
-    while (line && is_comment(str_slice(text, line_start(text, line - 1), line)))
-        line = line_start(text, line - 1);
-    return line;
-}
-
-static Span region_around(Arena *arena, const Task *task, const SourceFile *source, Span suspect) {
+/* `otherwise` is for a suspect that is in no function. */
+static Span function_region(Arena *arena, const Task *task, const SourceFile *source, Span suspect, Span otherwise) {
     const Node *node = node_at(source->root, suspect);
     const Node *function = NULL;
     for (const Node *outer = node; outer; outer = outer->parent)
         function = outer->kind == NODE_FUNCTION ? outer : function;
     if (!function)
-        return (Span){0, source->text.len};
+        return otherwise;
     Span lines = whole_lines(source->text, definition_span(arena, task->language, function));
-    return (Span){excerpt_preface(source->text, lines.start), lines.end};
+    return (Span){line_preface(source->text, lines.start), lines.end};
 }
 
 /* It grows a line at a time from the focus, and more readily upwards, where the values come from. */
@@ -106,7 +103,7 @@ static void add_imports(Arena *arena, Excerpts *excerpts, size_t most_bytes) {
         LIST_PUSH(arena, excerpts, (Excerpt){source, span, focus});
 }
 
-Excerpts excerpts_choose(Arena *arena, const Task *task, const Suspects *suspects, size_t most_bytes) {
+Excerpts excerpts_choose(Arena *arena, const Task *task, const Suspects *suspects, Width width, size_t most_bytes) {
     Excerpts excerpts = {0};
     size_t room = most_bytes;
     for (size_t i = 0; i < MIN(suspects->count, MOST_SUSPECTS) && excerpts.count < MOST_EXCERPTS; i++) {
@@ -120,11 +117,16 @@ Excerpts excerpts_choose(Arena *arena, const Task *task, const Suspects *suspect
         size_t focus = suspect->line ? source_line_span(source, suspect->line).start : suspect->span.start;
         focus = MIN(focus, source->text.len - 1);
         bool is_small = source->text.len <= MIN(room, most_bytes / SHARE_OF_A_WHOLE_FILE);
-        Span region = is_small ? (Span){0, source->text.len} : region_around(arena, task, source, suspect->span);
+        bool is_whole = width == WIDTH_FILE ? excerpts.count == 0 : width == WIDTH_USUAL && is_small;
+        Span region =
+            is_whole || width == WIDTH_USUAL ? (Span){0, source->text.len} : lines_around(source->text, focus);
+        if (!is_whole && width != WIDTH_LINES)
+            region = function_region(arena, task, source, suspect->span, region);
         region = unclaimed(&excerpts, source, region, focus);
         if (region.end <= region.start)
             continue;
-        Span span = window_in(source->text, region, focus, MIN(room, most_bytes / SHARE_OF_ONE_EXCERPT));
+        Span span =
+            window_in(source->text, region, focus, is_whole ? room : MIN(room, most_bytes / SHARE_OF_ONE_EXCERPT));
         if (span.end - span.start > most_bytes)
             continue;
         room -= MIN(room, span.end - span.start);

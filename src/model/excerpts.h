@@ -10,11 +10,16 @@ typedef struct {
 } Excerpt;
 typedef LIST(Excerpt) Excerpts;
 
-/* Around the suspects, the likeliest first. No two overlap. */
-Excerpts excerpts_choose(Arena *arena, const Task *task, const Suspects *suspects, size_t most_bytes);
+typedef enum {
+    WIDTH_USUAL,      /* a small file whole, and otherwise the function */
+    WIDTH_DEFINITION, /* the function, however small its file */
+    WIDTH_LINES,      /* ten lines on each side */
+    WIDTH_FILE,       /* the likeliest file whole */
+    WIDTH_NONE,
+} Width;
 
-/* Where the comments and decorators begin that stand above the line at this offset. */
-size_t excerpt_preface(Str text, size_t line);
+/* Around the suspects, the likeliest first. No two overlap. */
+Excerpts excerpts_choose(Arena *arena, const Task *task, const Suspects *suspects, Width width, size_t most_bytes);
 
 /* What a definition goes by: a function's name, or a predicate's with its arity. Empty if it has none. */
 const char *definition_name(Arena *arena, const Language *language, const Node *function);

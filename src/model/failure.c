@@ -208,5 +208,7 @@ const char *failure_describe(Redactor *redactor, const Task *task, Disclosure va
         add_failure(&telling, &evidence->failures.items[i]);
     add_exception(&telling);
     add_frames(&telling);
+    if (task->report)
+        buf_format(&telling.text, "A user reports this bug:\n%s", redact_data(redactor, task->report->text));
     return buf_str(&telling.text).data;
 }

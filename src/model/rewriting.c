@@ -143,7 +143,7 @@ static void add_helpers(const Rewriting *rewriting, const SourceFile *source, si
                         Edits *edits) {
     Arena *arena = rewriting->arena;
     Str text = source->text;
-    size_t at = excerpt_preface(text, line_start(text, user));
+    size_t at = line_preface(text, line_start(text, user));
     const char *end = line_end_near(text, user);
     Buf helpers = {.arena = arena};
     Strings added = {0};
@@ -182,7 +182,7 @@ static size_t place_of_imports(const SourceFile *source, size_t user) {
         if (node->kind == NODE_IMPORT)
             place = line_next(source->text, node->span.end - 1);
         else if (place == SIZE_MAX && (node_find(node, NODE_FUNCTION) || node->span.end > user))
-            place = excerpt_preface(source->text, line_start(source->text, node->span.start));
+            place = line_preface(source->text, line_start(source->text, node->span.start));
     }
     return place == SIZE_MAX ? 0 : place;
 }

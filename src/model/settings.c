@@ -4,7 +4,7 @@
 
 /* A whole search makes 38 calls at most, and the rest are for retries. */
 enum { USUAL_MOST_CALLS = 48, USUAL_MOST_TOKENS = 400000, USUAL_TIMEOUT_MS = 3 * 60 * 1000 };
-enum { USUAL_AGENT_TURNS = 30 };
+enum { USUAL_AGENT_TURNS = 30, USUAL_SAMPLES = 4 };
 
 const char *const disclosure_names[VALUES_COUNT] = {"none", "shapes", "all"};
 
@@ -13,6 +13,7 @@ ModelSettings model_settings_default(void) {
                            .most_calls = USUAL_MOST_CALLS,
                            .most_tokens = USUAL_MOST_TOKENS,
                            .agent_turns = USUAL_AGENT_TURNS,
+                           .samples = USUAL_SAMPLES,
                            .timeout_ms = USUAL_TIMEOUT_MS};
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     bool skips_tree, skips_feedback, is_dry_run;
     long most_calls, most_tokens; /* in one search */
     long agent_turns;
+    long samples;       /* of a patch for a bug report, at each width of context */
     long reply_tokens;  /* 0 for the provider's usual */
     int64_t timeout_ms; /* for one request */
 } ModelSettings;

@@ -4,6 +4,8 @@
 #include "model/endpoint.h"
 #include "model/http.h"
 
+#include <jansson.h>
+
 typedef struct {
     const char *prompt; /* valid UTF-8 */
     long reply_tokens;
@@ -33,6 +35,8 @@ typedef struct {
 
 /* dialects.c */
 HttpRequest dialect_write(Arena *arena, const Endpoint *endpoint, const Request *request);
+/* A request with any body, which it releases. */
+HttpRequest dialect_post(Arena *arena, const Endpoint *endpoint, json_t *body);
 Reply dialect_read(Arena *arena, const Endpoint *endpoint, const HttpResponse *response);
 
 /* refusals.c: for a response whose status is not 200. */

@@ -14,6 +14,8 @@ bool evidence_has(const Evidence *evidence, unsigned needs) {
         present |= EVIDENCE_SPECTRUM;
     if (evidence->diagnostics.count)
         present |= EVIDENCE_DIAGNOSTICS;
+    if (evidence->exception || evidence->failures.count)
+        present |= EVIDENCE_FAILURE;
     return (needs & ~present) == 0;
 }
 

@@ -132,6 +132,7 @@ typedef enum {
     EVIDENCE_SOURCES = 1 << 2,
     EVIDENCE_SPECTRUM = 1 << 3,
     EVIDENCE_DIAGNOSTICS = 1 << 4,
+    EVIDENCE_FAILURE = 1 << 5, /* something that can be run, and fails */
 } EvidenceField;
 
 /* `needs` is a set of EvidenceField. */

@@ -1,6 +1,7 @@
 /* language.h: what darn needs to know about a programming language. */
 #pragma once
 
+#include "parts/example.h"
 #include "parts/idioms.h"
 #include "parts/runner.h"
 #include "parts/spelling.h"
@@ -48,8 +49,14 @@ typedef struct {
     /* Makes in a lane what a build tool must write outside the project, and gives the variables that say so; or NULL.
      */
     Strings (*furnish)(Arena *arena, const Lane *lane);
-    const LiveSupport *live; /* NULL if its programs cannot be repaired as they run */
+    /* Makes a program of the blocks that are in this language; false if none is. One that `is_test` fails unless all
+     * that it asks is true. */
+    bool (*example)(Arena *arena, const TestPlan *plan, const CodeBlocks *blocks, bool is_test, Example *out);
+    const char *example_form; /* of such a test, for a model */
+    const LiveSupport *live;  /* NULL if its programs cannot be repaired as they run */
 } Language;
 typedef LIST(const Language *) Languages;
 
 bool language_has_file(const Language *language, const char *file);
+/* The name of the class, function, global or predicate that a unit is part of; empty if there is none. */
+const char *language_element(Arena *arena, const Language *language, const Node *unit);

@@ -1,10 +1,16 @@
 #include "parts/parts.h"
 
+#include "source/units.h"
+
 bool language_has_file(const Language *language, const char *file) {
     for (const char *const *extension = language->extensions; *extension; extension++)
         if (str_ends(str_from(file), *extension))
             return true;
     return false;
+}
+
+const char *language_element(Arena *arena, const Language *language, const Node *unit) {
+    return language->element ? language->element(arena, unit) : unit_element(arena, unit);
 }
 
 Generators parts_generators(Arena *arena, const Parts *parts, const Strings *names) {

@@ -11,6 +11,25 @@
 
 typedef struct Model Model;
 
+typedef struct {
+    const char *file;
+    Span span;
+    double score;       /* from 0 to 1 */
+    const Frame *frame; /* the values seen there, or NULL */
+    long line;          /* the likeliest of its lines; 0 for the first */
+    const char *reason; /* for a person; may be NULL */
+} Suspect;
+typedef LIST(Suspect) Suspects;
+
+/* What a user says is wrong. It lasts over all the searches that it leads to. */
+typedef struct {
+    const char *text;      /* untrusted */
+    Suspects suspects;     /* they have lines, and no spans */
+    bool has_only_a_crash; /* the one failing test says nothing of what is wanted */
+    bool has_ballot;
+    Candidates ballot; /* a model's patches, each with a prior by its votes */
+} BugReport;
+
 /* One failure to repair. */
 typedef struct {
     const Project *project;
@@ -23,17 +42,9 @@ typedef struct {
     const TestPlan *plan; /* NULL for a live crash */
     Model *model;         /* or NULL */
     Strings *notes;       /* a part that has to pass something over says so here, for the user */
+    BugReport *report;    /* or NULL */
+    Suspects pinned;      /* the statements that --at names; if there are any, no other is suspected */
 } Task;
-
-typedef struct {
-    const char *file;
-    Span span;
-    double score;       /* from 0 to 1 */
-    const Frame *frame; /* the values seen there, or NULL */
-    long line;          /* the likeliest of its lines; 0 for the first */
-    const char *reason; /* for a person; may be NULL */
-} Suspect;
-typedef LIST(Suspect) Suspects;
 
 typedef struct {
     Suspects suspects;

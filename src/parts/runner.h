@@ -16,6 +16,7 @@ typedef struct {
     const char *cases;          /* a folder of inputs and outputs, or NULL */
     const char *results;        /* a glob for reports in JUnit's XML, or NULL */
     Strings sources;            /* what may be patched, in the language being tried */
+    SourceTexts extras;         /* files that only the copies of the project have */
     const char *runtimes;
     int64_t test_ms;  /* the longest that one test may take; 0 to judge by the others */
     int64_t whole_ms; /* the same for a build, or for all the tests at once */

@@ -157,4 +157,5 @@ static bool propose(Arena *arena, const Task *task, const Round *round, Candidat
     return true;
 }
 
-const Generator generator_genetic = {.name = "genetic", .needs = EVIDENCE_SOURCES, .propose = propose};
+const Generator generator_genetic = {
+    .name = "genetic", .needs = EVIDENCE_SOURCES | EVIDENCE_FAILURE, .propose = propose};

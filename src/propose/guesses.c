@@ -53,6 +53,8 @@ static const char *reason_with_values(Arena *arena, const Judge *judge, const Tr
     if (example)
         return str_format(arena, "It breaks an input that worked: %s gave %s, and with the patch gives %s",
                           example->input, example->old, example->new);
+    if (verdict->tests.broken && (trial->refusal || !judge->account))
+        return str_format(arena, "It was rejected because %s.", trial->refusal ? trial->refusal : verdict->detail);
     const char *account = judge->account ? judge->account(judge->self, arena, trial) : NULL;
     if (account || !verdict->detail)
         return account;

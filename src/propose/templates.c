@@ -55,4 +55,4 @@ static bool propose(Arena *arena, const Task *task, const Round *round, Candidat
     return ok;
 }
 
-const Generator generator_templates = {.name = "templates", .propose = propose};
+const Generator generator_templates = {.name = "templates", .needs = EVIDENCE_FAILURE, .propose = propose};

@@ -29,6 +29,19 @@ static bool take_next_step(Thinking *thinking, Candidates *out) {
     return true;
 }
 
+static bool take_step_for_report(Thinking *thinking, Candidates *out) {
+    if (!thinking->has_asked) {
+        thinking->has_asked = true;
+        think_widely(thinking, out);
+    } else if (!thinking->has_survivor && thinking->retries < MOST_RETRIES && feedback_text(thinking)[0]) {
+        thinking->retries++;
+        think_directly(thinking, 1, out);
+    } else {
+        return false;
+    }
+    return true;
+}
+
 static bool propose(Arena *arena, const Task *task, const Round *round, Candidates *out, Error *err) {
     (void)err;
     if (!*round->memory)
@@ -39,7 +52,10 @@ static bool propose(Arena *arena, const Task *task, const Round *round, Candidat
     thinking->suspects = &round->suspects;
     if (!task->model->is_spent)
         feedback_review(thinking, round);
-    *round->is_done = task->model->is_spent || !take_next_step(thinking, out);
+    if (task->report)
+        *round->is_done = !take_step_for_report(thinking, out);
+    else
+        *round->is_done = task->model->is_spent || !take_next_step(thinking, out);
     return true;
 }
 

@@ -18,7 +18,8 @@ static bool is_wanted(const Ledger *ledger) {
 /* It is asked once, as soon as there are `least` patches that pass and differ. */
 static bool seek_opinion(Consulting *consulting, size_t least, Error *err) {
     Ledger *ledger = consulting->ledger;
-    if (consulting->has_opinion || !is_wanted(ledger) || ledger->passed.count < least)
+    bool has_vote = ledger->search->task->report != NULL;
+    if (consulting->has_opinion || has_vote || !is_wanted(ledger) || ledger->passed.count < least)
         return true;
     Trials ranked;
     if (!ledger->search->pace->rank(ledger, &ranked, err))
@@ -71,7 +72,7 @@ bool consulting_mend(Ledger *ledger, Error *err) {
 void consulting_locate(Ledger *ledger) {
     const Search *search = ledger->search;
     const Pace *pace = search->pace;
-    if (!search->task->model || ledger->has_reasoned ||
+    if (!search->task->model || search->task->report || ledger->has_reasoned ||
         (!search->only_locates && pace->is_content && pace->is_content(ledger)))
         return;
     ledger->has_reasoned = true;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+static const double WEIGHT_OF_A_PIN = 0.3;
+
 typedef struct {
     Suspect suspect;
     Strings reasons;
@@ -62,6 +64,13 @@ static const char *joined(Arena *arena, const Strings *reasons) {
     return buf_str(&text).data;
 }
 
+static bool is_pinned(const Task *task, const Suspect *suspect) {
+    for (const Suspect *pin = task->pinned.items; pin < task->pinned.items + task->pinned.count; pin++)
+        if (pin->span.start == suspect->span.start && strcmp(pin->file, suspect->file) == 0)
+            return true;
+    return task->pinned.count == 0;
+}
+
 Suspects fuse_locators(Arena *arena, const Task *task, const Locators *locators, const Trials *trials,
                        const Reasoning *reasoning) {
     Arena scratch = {0};
@@ -69,12 +78,17 @@ Suspects fuse_locators(Arena *arena, const Task *task, const Locators *locators,
     for (size_t i = 0; i < locators->count; i++)
         if (evidence_has(task->evidence, locators->items[i]->needs))
             ask(&fusion, arena, task, locators->items[i], trials);
+    fusion.total_weight += task->pinned.count ? WEIGHT_OF_A_PIN : 0;
+    for (size_t i = 0; i < task->pinned.count; i++)
+        count_in(&fusion, &task->pinned.items[i], WEIGHT_OF_A_PIN);
     LIST_SORT(&fusion.tallies, best_first);
 
     Suspects allowed = {0};
     for (size_t i = 0; i < fusion.tallies.count; i++) {
         Suspect suspect = fusion.tallies.items[i]->suspect;
         Error err;
+        if (!is_pinned(task, &suspect))
+            continue;
         if (strings_contain(&task->evidence->sources, suspect.file) ||
             project_may_patch(&scratch, task->project, suspect.file, &err)) {
             suspect.score /= fusion.total_weight;

@@ -96,8 +96,25 @@ static void rank_finalists(const Ledger *ledger, Trials *finalists) {
             finalists->items[i]->level = MIN(finalists->items[i]->level, LEVEL_LIKELY);
 }
 
+/* Each that is refused makes room for another. */
+static bool vet_contenders(const Ledger *ledger, Error *err) {
+    const Taker *taker = &ledger->search->taker;
+    for (bool has_refused = taker->vet != NULL; has_refused;) {
+        has_refused = false;
+        Trials best = contenders(ledger);
+        for (size_t i = 0; i < best.count && ledger_has_time(ledger); i++) {
+            if (!taker->vet(taker->self, best.items[i], err))
+                return false;
+            has_refused = has_refused || best.items[i]->refusal;
+        }
+    }
+    return true;
+}
+
 static bool hold_final(Ledger *ledger, Error *err) {
     const Judge *judge = &ledger->search->judge;
+    if (!vet_contenders(ledger, err))
+        return false;
     Trials finalists = contenders(ledger);
     for (size_t i = 0; i < finalists.count; i++)
         if (!minimise(ledger, finalists.items[i], err))

@@ -21,6 +21,8 @@ typedef struct {
     bool (*offer)(void *self, Arena *arena, Trial *trial, Error *err);
     /* Told of each batch that was judged; may be NULL. */
     void (*watch)(void *self, const Findings *findings);
+    /* A dear check on a patch that passed, before it counts as a rival. It may set a `refusal`, and may be NULL. */
+    bool (*vet)(void *self, Trial *trial, Error *err);
 } Taker;
 
 /* How eagerly to judge, and when to settle. */

@@ -28,7 +28,9 @@ void report_hint(Buf *page, const Mending *mending, HintLevel level) {
 }
 
 void report_hint_basis(Buf *page, const Mending *mending) {
-    if (mending->repair)
+    if (mending->repair && mending->checks)
+        page_line(page, "darn: a patch changes the code there: %s", mending->checks);
+    else if (mending->repair)
         page_line(page, "darn: a change there, or just beside it, makes every test pass");
     else if (mending->locations.count)
         page_line(page, "darn: no repair was found, so these places are only suspects");

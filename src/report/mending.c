@@ -22,6 +22,12 @@ static void report_test(Buf *page, const Test *test) {
 }
 
 void report_failure(Buf *page, const Mending *mending) {
+    if (mending->report_title) {
+        for (size_t i = 0; i < MIN(mending->failing.count, 1); i++)
+            page_line(page, "darn: %s fails: %s", mending->failing.items[i].name,
+                      brief(page->arena, mending->failing.items[i].detail));
+        return;
+    }
     if (mending->diagnostics.count) {
         const Diagnostic *first = &mending->diagnostics.items[0];
         page_line(page, "darn: the code does not compile");
@@ -82,7 +88,7 @@ void report_locations(Buf *page, const Mending *mending) {
 
 const char *phrase_confirmation(Arena *arena, const Mending *mending) {
     Buf text = {.arena = arena};
-    buf_add_text(&text, "your own command passes on a clean copy");
+    buf_add_text(&text, mending->checks ? mending->checks : "your own command passes on a clean copy");
     if (mending->passed > 1)
         buf_format(&text, "; the best of %zu that pass, among %zu tried", mending->passed, mending->tried);
     else
@@ -124,9 +130,29 @@ void report_repair(Buf *page, const Mending *mending, const Record *record, cons
                               repair->verdict.tests.mishaps, repair->verdict.compared));
     page_field(page, "beware", phrase_alarm(arena, record));
     report_rival(page, mending);
-    page_field(page, "not known", "whether it is right beyond what the tests check");
+    page_field(page, "not known",
+               mending->report_title ? "whether it does what the report asks for"
+                                     : "whether it is right beyond what the tests check");
     page_field(page, record->applied ? "to undo it" : "to keep it",
                phrase_command(arena, record->applied ? "revert" : "apply", record, store));
+}
+
+void report_unconfirmed(Buf *page, const Mending *mending, const Record *record, const char *store) {
+    Arena *arena = page->arena;
+    page_line(page, "darn: an unconfirmed patch%s: %s", record->applied ? " was applied" : "", record->summary);
+    if (!mending->repair)
+        page_block(page, "    ", diff_write(arena, &mending->partial->patch, DIFF_USUAL_CONTEXT));
+    page_field(page, "checked", mending->checks);
+    page_field(page, "beware", phrase_alarm(arena, record));
+    page_field(page, "not known", "whether it mends the bug");
+    page_field(page, record->applied ? "to undo it" : "to take it",
+               phrase_command(arena, record->applied ? "revert" : "apply", record, store));
+}
+
+const char *report_status(const Mending *mending) {
+    if (mending->is_unconfirmed)
+        return "unconfirmed";
+    return mending->repair ? "repaired" : "unrepaired";
 }
 
 static const char *phrase_partial(Arena *arena, const Mending *mending) {

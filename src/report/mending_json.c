@@ -30,7 +30,7 @@ static json_t *failing_json(Arena *arena, const Mending *mending) {
 json_t *report_json_located(Arena *arena, const Mending *mending) {
     json_t *object = json_object();
     json_object_set_new(object, "locations", locations_json(arena, mending));
-    json_object_set_new(object, "language", json_string(mending->language));
+    json_object_set_new(object, "language", report_json_text(arena, mending->language));
     json_object_set_new(object, "tests", json_integer((json_int_t)mending->tests));
     json_object_set_new(object, "failing", failing_json(arena, mending));
     json_object_set_new(object, "tried", json_integer((json_int_t)mending->tried));
@@ -67,7 +67,7 @@ static json_t *difference_json(Arena *arena, const Counterexample *difference) {
 
 json_t *report_json_mended(Arena *arena, const Mending *mending, const Record *record) {
     json_t *object = json_object();
-    json_object_set_new(object, "status", json_string(mending->repair ? "repaired" : "unrepaired"));
+    json_object_set_new(object, "status", json_string(report_status(mending)));
     json_object_set_new(object, "repair", proposal_json(arena, mending->repair));
     json_object_set_new(object, "id", record->id ? json_integer(record->id) : json_null());
     json_object_set_new(object, "applied", json_boolean(record->applied));
@@ -75,6 +75,8 @@ json_t *report_json_mended(Arena *arena, const Mending *mending, const Record *r
     json_object_set_new(object, "difference", difference_json(arena, mending->difference));
     json_object_set_new(object, "partial", proposal_json(arena, mending->partial));
     json_object_set_new(object, "hint", json_null());
+    if (mending->report_title)
+        json_object_set_new(object, "checked", report_json_text(arena, mending->checks));
     json_object_set_new(object, "passed", json_integer((json_int_t)mending->passed));
     json_t *located = report_json_located(arena, mending);
     json_object_update(object, located);

@@ -1,5 +1,7 @@
 #include "source/lines.h"
 
+#include <string.h>
+
 StrList lines_split(Arena *arena, Str text) {
     StrList lines = {0};
     for (size_t start = 0; start < text.len;) {
@@ -47,4 +49,27 @@ const char *line_end_near(Str text, size_t offset) {
 
 Str text_without_bom(Str text) {
     return str_starts(text, "\xEF\xBB\xBF") ? str_skip(text, 3) : text;
+}
+
+bool line_is_comment(Str line) {
+    line = str_trim(line);
+    return str_starts(line, "# ") || str_is(line, "#") || (line.len && strchr("%/*@", line.data[0]));
+}
+
+size_t line_preface(Str text, size_t line) {
+    while (line && line_is_comment(str_slice(text, line_start(text, line - 1), line)))
+        line = line_start(text, line - 1);
+    return line;
+}
+
+Str lines_dedent(Arena *arena, Str text) {
+    StrList lines = lines_split(arena, text);
+    size_t common = SIZE_MAX;
+    for (size_t i = 0; i < lines.count; i++)
+        if (str_trim(lines.items[i]).len)
+            common = MIN(common, line_indent(lines.items[i], 0).len);
+    Buf result = {.arena = arena};
+    for (size_t i = 0; i < lines.count; i++)
+        buf_add(&result, str_skip(lines.items[i], MIN(common, line_indent(lines.items[i], 0).len)));
+    return buf_str(&result);
 }

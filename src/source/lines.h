@@ -16,3 +16,10 @@ Str line_indent(Str text, size_t offset);
 const char *line_end_near(Str text, size_t offset);
 
 Str text_without_bom(Str text);
+
+/* Whether it looks like a comment or a decorator, in any of the languages. */
+bool line_is_comment(Str line);
+/* Where the comments and decorators begin that stand above the line at this offset. */
+size_t line_preface(Str text, size_t line);
+/* Without the indentation that all its lines have. */
+Str lines_dedent(Arena *arena, Str text);

@@ -61,6 +61,20 @@ static bool is_test(Arena *arena, const char *file) {
     return false;
 }
 
+/* NULL if none does. */
+static const char *exclude_matching(Arena *arena, const Project *project, const char *file, const char *path) {
+    for (size_t i = 0; i < project->excludes.count; i++) {
+        const char *glob = project->excludes.items[i];
+        if (glob_matches(arena, glob, glob[0] == '/' ? path : file))
+            return glob;
+    }
+    return NULL;
+}
+
+bool project_shuns(Arena *arena, const Project *project, const char *file) {
+    return is_test(arena, file) || exclude_matching(arena, project, file, path_join(arena, project->root, file));
+}
+
 bool project_may_patch(Arena *arena, const Project *project, const char *file, Error *err) {
     const char *path = path_resolve(arena, path_join(arena, project->root, file));
     if (!path)
@@ -69,12 +83,8 @@ bool project_may_patch(Arena *arena, const Project *project, const char *file, E
         return error_set(err, "'%s' is outside the project and every --include", file);
     if (is_test(arena, file))
         return error_set(err, "'%s' is a test, and tests are never patched", file);
-    for (size_t i = 0; i < project->excludes.count; i++) {
-        const char *glob = project->excludes.items[i];
-        if (glob_matches(arena, glob, glob[0] == '/' ? path : file))
-            return error_set(err, "'%s' matches --exclude=%s", file, glob);
-    }
-    return true;
+    const char *glob = exclude_matching(arena, project, file, path);
+    return !glob || error_set(err, "'%s' matches --exclude=%s", file, glob);
 }
 
 bool project_read_disk(Arena *arena, const Project *project, const char *file, Str *out, Error *err) {

@@ -6,7 +6,7 @@ enum { MOST_SOURCE_BYTES = 16 << 20 };
 
 const SourceFile *source_parse(Arena *arena, const Grammar *grammar, const char *file, Str text) {
     SourceFile *source = ARENA_NEW(arena, SourceFile, 1);
-    *source = (SourceFile){.name = file, .text = text, .root = tree_parse(arena, grammar, text)};
+    *source = (SourceFile){.name = file, .text = text, .root = grammar ? tree_parse(arena, grammar, text) : NULL};
     for (size_t start = 0; start < text.len; start = line_next(text, start))
         LIST_PUSH(arena, &source->line_starts, start);
     return source;

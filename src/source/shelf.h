@@ -23,6 +23,7 @@ typedef struct {
 
 /* The file with the text that is in force; NULL if it cannot be read or is too large to be source. */
 const SourceFile *shelf_get(Shelf *shelf, const char *file);
+/* With no grammar, it has lines and no tree. */
 const SourceFile *source_parse(Arena *arena, const Grammar *grammar, const char *file, Str text);
 
 /* Lines count from 1. The span leaves out the line's indentation and its end, and is empty past the last line. */

@@ -6,7 +6,7 @@
 
 static Location location_at(Shelf *shelf, const Language *language, const SourceFile *source, Span span) {
     const Node *unit = unit_of(node_at(source->root, span));
-    const char *element = unit ? (language->element ? language->element : unit_element)(shelf->arena, unit) : "";
+    const char *element = unit ? language_element(shelf->arena, language, unit) : "";
     return (Location){source->name, element, "", source_line_at(source, span.start), 1, source};
 }
 

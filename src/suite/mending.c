@@ -47,6 +47,19 @@ static void watch(void *self, const Findings *findings) {
     arena_release(&scratch);
 }
 
+static bool vet(void *self, Trial *trial, Error *err) {
+    const Run *run = self;
+    const Veto *veto = &run->settings->veto;
+    tell(run, "running the project's tests", NULL);
+    if (!veto->check(veto->self, &trial->candidate.patch, &trial->refusal, err)) {
+        trial->refusal = "darn was interrupted before the project's tests had run";
+        return interrupt_is_pending();
+    }
+    trial->is_ruled_out = trial->refusal != NULL;
+    trial->verdict.tests.broken += trial->is_ruled_out;
+    return true;
+}
+
 static bool offer(void *self, Arena *arena, Trial *trial, Error *err) {
     (void)arena;
     Run *run = self;
@@ -56,6 +69,10 @@ static bool offer(void *self, Arena *arena, Trial *trial, Error *err) {
         trial->refusal = "a test does not end in time";
         return true;
     }
+    if (run->settings->veto.check && !vet(run, trial, err))
+        return false;
+    if (trial->refusal)
+        return true;
     tell(run, "confirming a patch", NULL);
     Confirmation confirmation;
     if (!suite_confirm(&run->suite, &trial->candidate.patch, true, &confirmation, err)) {
@@ -123,13 +140,16 @@ static bool search(Run *run, Error *err) {
                  .given = settings->given,
                  .corpus = corpus_files(run),
                  .model = run->model,
-                 .notes = &run->out->notes};
+                 .notes = &run->out->notes,
+                 .report = settings->report};
+    if (!task_pin(run->arena, &task, &settings->pins, err))
+        return false;
     Locators chosen = parts_locators(run->arena, settings->parts, &settings->locators);
     Search search = {.task = &task,
                      .locators = guides_for(run, &chosen),
                      .generators = parts_generators(run->arena, settings->parts, &settings->generators),
                      .judge = suite_judge(suite),
-                     .taker = {run, offer, watch},
+                     .taker = {run, offer, watch, settings->veto.check ? vet : NULL},
                      .deadline = suite->settings.plan.deadline,
                      .pace = settings->only_locates || suite->survey.is_broken ? &pace_glance : &pace_gather};
     search.only_locates = settings->only_locates;
@@ -337,7 +357,9 @@ bool mending_run(Arena *arena, const MendingSettings *settings, Mending *out, Er
         Locators locators = parts_locators(arena, settings->parts, &settings->locators);
         suite.jobs = needs_trials(&locators) ? suite.jobs : 1;
     }
-    run->model = model_open(arena, &settings->model, &out->notes, settings->model_watch);
+    run->model = settings->opened_model;
+    if (!run->model)
+        run->model = model_open(arena, &settings->model, &out->notes, settings->model_watch);
     bool ok = suite_open(arena, &suite, &out->notes, &run->suite, err) && run_stages(run, err);
     out->transcript = model_transcript(run->model);
     suite_close(&run->suite);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/model.h"
+#include "parts/pins.h"
 #include "repair/repair.h"
 #include "suite/locations.h"
 #include "suite/suite.h"
@@ -11,6 +12,12 @@ typedef struct {
     void *self;
     void (*tell)(void *self, const char *stage, const char *detail);
 } Listener;
+
+/* A further check on a patch that passes the tests. `objection` is NULL if it has none. */
+typedef struct {
+    void *self;
+    bool (*check)(void *self, const Patch *patch, const char **objection, Error *err);
+} Veto;
 
 typedef struct {
     SuiteSettings suite;
@@ -25,6 +32,12 @@ typedef struct {
     ModelSettings model;
     ModelWatch model_watch;
     Listener listener;
+    Pins pins;
+
+    /* For a test that reproduces a bug report; otherwise zeroed. */
+    BugReport *report;
+    Model *opened_model; /* in place of `model` */
+    Veto veto;
 } MendingSettings;
 
 typedef struct {
@@ -55,6 +68,11 @@ typedef struct {
     size_t tried, passed;
     bool out_of_time;
     bool may_go_further; /* at a lower confidence */
+
+    /* After a bug report; otherwise zeroed. */
+    const char *report_title;
+    const char *checks;  /* what is known of the patch */
+    bool is_unconfirmed; /* nothing shows that `repair`, or else `partial`, mends the bug */
 
     Locations locations;     /* best first */
     const char *explanation; /* the model's, of the mistake; untrusted, or NULL */

@@ -8,4 +8,6 @@ const Language lang_c = {
     .spelling = &c_spelling,
     .idioms = &c_idioms,
     .runner = &c_runner,
+    .example = c_example,
+    .example_form = "a C program that has a main function, includes the project's headers and uses assert",
 };

@@ -10,6 +10,7 @@ extern const Grammar c_grammar;
 extern const Spelling c_spelling;
 extern const Idioms c_idioms;
 extern const Runner c_runner;
+bool c_example(Arena *arena, const TestPlan *plan, const CodeBlocks *blocks, bool is_test, Example *out);
 Str c_disguise_macros(Arena *arena, Str source);
 Strings c_strict_environment(Arena *arena, const TestPlan *plan);
 const char *c_next_complaint(Arena *arena, Str *output);

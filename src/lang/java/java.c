@@ -9,4 +9,6 @@ const Language lang_java = {
     .idioms = &java_idioms,
     .furnish = java_furnish_for_gradle,
     .runner = &java_runner,
+    .example = java_example,
+    .example_form = "a Java class that has a main method and uses assert",
 };

@@ -10,6 +10,7 @@ extern const Grammar java_grammar;
 extern const Spelling java_spelling;
 extern const Idioms java_idioms;
 extern const Runner java_runner;
+bool java_example(Arena *arena, const TestPlan *plan, const CodeBlocks *blocks, bool is_test, Example *out);
 
 /* Gives a tree the shape that the other languages' have. */
 const Node *java_reshape(Arena *arena, Node *root);

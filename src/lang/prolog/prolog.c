@@ -12,7 +12,8 @@ bool prolog_is_command(const char *const *command) {
 }
 
 const char *prolog_interpreter(Arena *arena, const TestPlan *plan) {
-    const char *found = path_find_program(arena, prolog_is_command(plan->command) ? plan->command[0] : "swipl");
+    bool is_named = plan->command[0] && prolog_is_command(plan->command);
+    const char *found = path_find_program(arena, is_named ? plan->command[0] : "swipl");
     return found && found[0] != '/' ? path_resolve(arena, found) : found;
 }
 
@@ -68,5 +69,7 @@ const Language lang_prolog = {
     .element = element,
     .idioms = &prolog_idioms,
     .runner = &prolog_runner,
+    .example = prolog_example,
+    .example_form = "Prolog queries that must succeed, each on a line that begins with ?-",
     .compiled_copies = "%s.qlf",
 };

@@ -8,6 +8,7 @@ extern const Language lang_prolog;
 /* The rest is for the files of this folder. */
 extern const Idioms prolog_idioms;
 extern const Runner prolog_runner;
+bool prolog_example(Arena *arena, const TestPlan *plan, const CodeBlocks *blocks, bool is_test, Example *out);
 
 const Grammar *prolog_open_grammar(Arena *arena, const TestPlan *plan);
 long prolog_count_tests(const TestPlan *plan, Str output);

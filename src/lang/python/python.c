@@ -8,6 +8,8 @@ const Language lang_python = {
     .spelling = &python_spelling,
     .idioms = &python_idioms,
     .runner = &python_runner,
+    .example = python_example,
+    .example_form = "a Python script that is run in the project's root and uses assert",
     .compiled_copies = "__pycache__/%s.*.pyc",
     .live = &python_live,
 };

@@ -11,6 +11,7 @@ extern const Spelling python_spelling;
 extern const Idioms python_idioms;
 extern const LiveSupport python_live;
 extern const Runner python_runner;
+bool python_example(Arena *arena, const TestPlan *plan, const CodeBlocks *blocks, bool is_test, Example *out);
 /* Whether a command's first word, after any `env`, is a Python or a Python script. */
 bool python_is_command(Arena *arena, const char *const *command);
 /* PYTHONPATH with darn's way in first; NULL if it cannot be named there. */

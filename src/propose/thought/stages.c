@@ -53,7 +53,7 @@ static const char *best_thought(const Thinking *thinking, const char *prompt, co
     return thoughts.count ? thoughts.items[best_of(thinking, asked, &thoughts)] : NULL;
 }
 
-static bool read_candidate(Thinking *thinking, const Answers *answers, size_t index, Candidate *out) {
+bool candidate_from_reply(Thinking *thinking, const Answers *answers, size_t index, Candidate *out) {
     Model *model = thinking->task->model;
     Patch patch;
     Error err;
@@ -73,7 +73,7 @@ void think_directly(Thinking *thinking, size_t samples, Candidates *out) {
     Answers answers = ask(thinking, "direct", NULL, samples);
     for (size_t i = 0; i < answers.texts.count; i++) {
         Candidate candidate;
-        if (!read_candidate(thinking, &answers, i, &candidate))
+        if (!candidate_from_reply(thinking, &answers, i, &candidate))
             continue;
         candidate.family = str_format(thinking->arena, "model sample %zu", ++thinking->samples);
         candidate.summary = has_feedback ? "the model's patch, after feedback" : "the model's patch";
@@ -87,7 +87,7 @@ static void write_patches(Thinking *thinking, const char *strategy, Candidates *
     Strings diffs = {0};
     for (size_t i = 0; i < answers.texts.count; i++) {
         Candidate candidate;
-        if (!read_candidate(thinking, &answers, i, &candidate))
+        if (!candidate_from_reply(thinking, &answers, i, &candidate))
             continue;
         const char *diff = patch_shown(thinking->arena, &candidate.patch);
         if (strings_contain(&diffs, diff))

@@ -21,10 +21,14 @@ typedef struct {
     bool has_passer;   /* and is known to mend the failure */
 } Thinking;
 
-/* stages.c */
+/* stages.c: false, with a note, for a reply that cannot be used. */
+bool candidate_from_reply(Thinking *thinking, const Answers *answers, size_t index, Candidate *out);
 void think_directly(Thinking *thinking, size_t samples, Candidates *out);
 /* From the root cause the first time, and afterwards from the strategy. */
 void think_in_stages(Thinking *thinking, Candidates *out);
+
+/* ballot.c */
+void think_widely(Thinking *thinking, Candidates *out);
 
 /* tracing.c: NULL if there is none to be had. */
 const char *trace_of_suspect(Arena *arena, const Task *task, const Suspects *suspects);

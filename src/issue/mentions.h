@@ -1,0 +1,10 @@
+/* mentions.h: the files, modules and frames that a report names, as the spots of a query. */
+#pragma once
+
+#include "index/query.h"
+#include "issue/report.h"
+
+void mentions_add_spots(Arena *arena, const Index *index, const Report *report, Query *query);
+
+/* What a frame is worth, with `depth` of the project's frames inside it. */
+double frame_weight(size_t depth);

@@ -1,0 +1,89 @@
+/* For a bug report, where nothing may be able to tell a right patch: many samples, and a vote. Too narrow a view can
+ * hide the fix and too wide a one can bury it, so the model is shown three. */
+#include "model/consult.h"
+#include "propose/thought/thinking.h"
+
+typedef struct {
+    Candidate candidate;
+    Str shape;
+    size_t votes;
+} Nominee;
+typedef LIST(Nominee) Nominees;
+
+static bool is_documentation(const Node *node) {
+    return node->kind == NODE_STATEMENT && node_is(node_first(node), NODE_STRING);
+}
+
+/* Equal for texts that differ only in layout, comments, docstrings and needless parentheses. */
+static void add_shape(Buf *shape, const Node *root) {
+    for (const Node *node = root; node < node_end(root); node = is_documentation(node) ? node_end(node) : node + 1) {
+        size_t depth = 0;
+        for (const Node *above = node->parent; above; above = above->parent)
+            depth += above->kind != NODE_GROUP;
+        bool is_leaf = node->size == 1 || node->kind == NODE_STRING;
+        if (node->kind != NODE_GROUP && !is_documentation(node))
+            buf_format(shape, "%zu %d %.*s\n", depth, node->kind, is_leaf ? (int)node->text.len : 0, node->text.data);
+    }
+}
+
+static Str shape_of(const Thinking *thinking, const Patch *patch) {
+    Arena scratch = {0};
+    Buf shape = {.arena = &scratch};
+    for (const FilePatch *part = patch->items; part < patch->items + patch->count; part++) {
+        buf_format(&shape, "%s\n", part->file);
+        add_shape(&shape, tree_parse(&scratch, thinking->task->shelf->grammar, patch_after(&scratch, part)));
+    }
+    Str kept = str_copy(thinking->arena, buf_str(&shape));
+    arena_release(&scratch);
+    return kept;
+}
+
+static void vote_for(const Thinking *thinking, const Candidate *candidate, Nominees *nominees) {
+    Str shape = shape_of(thinking, &candidate->patch);
+    for (Nominee *known = nominees->items; known < nominees->items + nominees->count; known++) {
+        if (!str_equal(known->shape, shape))
+            continue;
+        known->votes++;
+        if (patch_size(&candidate->patch) < patch_size(&known->candidate.patch))
+            known->candidate = *candidate;
+        return;
+    }
+    LIST_PUSH(thinking->arena, nominees, (Nominee){*candidate, shape, 1});
+}
+
+static Candidates hold_ballot(Thinking *thinking) {
+    static const Width widths[] = {WIDTH_USUAL, WIDTH_LINES, WIDTH_FILE};
+    Nominees nominees = {0};
+    size_t cast = 0;
+    for (size_t i = 0; i < COUNT(widths); i++) {
+        Question question = {
+            .prompt = "direct", .samples = (size_t)thinking->task->model->settings->samples, .width = widths[i]};
+        Answers answers = consult(thinking->task, thinking->suspects, &question);
+        cast += answers.texts.count;
+        Candidate candidate;
+        for (size_t j = 0; j < answers.texts.count; j++)
+            if (candidate_from_reply(thinking, &answers, j, &candidate))
+                vote_for(thinking, &candidate, &nominees);
+    }
+    size_t most = 1;
+    for (size_t i = 0; i < nominees.count; i++)
+        most = MAX(most, nominees.items[i].votes);
+    Candidates candidates = {0};
+    for (Nominee *each = nominees.items; each < nominees.items + nominees.count; each++) {
+        each->candidate.prior *= (double)each->votes / (double)most;
+        each->candidate.family = "model vote";
+        each->candidate.summary =
+            str_format(thinking->arena, "the model's patch, in %zu of its %zu samples", each->votes, cast);
+        LIST_PUSH(thinking->arena, &candidates, each->candidate);
+    }
+    return candidates;
+}
+
+void think_widely(Thinking *thinking, Candidates *out) {
+    BugReport *report = thinking->task->report;
+    if (!report->has_ballot)
+        report->ballot = hold_ballot(thinking);
+    report->has_ballot = true;
+    for (size_t i = 0; i < report->ballot.count; i++)
+        LIST_PUSH(thinking->arena, out, report->ballot.items[i]);
+}
