@@ -6,7 +6,7 @@
 
 enum { MOST_ELEMENTS = 40, LINES_AN_ELEMENT = 3 };
 /* Beside the rarity of a term. */
-static const double spot_weights[] = {[SPOT_NAMED] = 4, [SPOT_FRAME] = 4, [SPOT_COVERED] = 1};
+static const double spot_weights[] = {[SPOT_NAMED] = 4, [SPOT_FRAME] = 4, [SPOT_POINTED] = 8, [SPOT_COVERED] = 1};
 static const double WEIGHT_OF_A_QUOTE = 3;
 static const double WEIGHT_OF_A_PIN = 100;
 /* Every line of an element may be at fault, whatever it has; but its head seldom is, though it has its name. */

@@ -14,8 +14,9 @@ typedef struct {
 } QueryTerm;
 
 typedef enum {
-    SPOT_NAMED,   /* the report names the file, and perhaps a line */
-    SPOT_FRAME,   /* it is on a stack in the report, or on that of the report's example */
+    SPOT_NAMED,   /* the report names the file, and perhaps a function */
+    SPOT_FRAME,   /* it is on a stack in the report */
+    SPOT_POINTED, /* the report gives the line, or its example crashes there */
     SPOT_COVERED, /* the example ran it */
 } SpotKind;
 

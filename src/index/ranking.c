@@ -154,6 +154,7 @@ bool ranking_of(Arena *arena, const Index *index, Query *query, Ranking *out, Er
     if (ok) {
         weigh_all(&weighing);
         measure_calls(&scratch, &weighing.measures, chances_of(&scratch, &weighing));
+        open_elements(&weighing, err); /* now also those that only the calls lead to */
         weigh_all(&weighing);
         *out = list_leads(arena, &weighing);
     }

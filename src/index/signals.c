@@ -43,8 +43,10 @@ static float size_of(const Element *element) {
 }
 
 static void add_spot(const Measures *measures, const Spot *spot) {
-    static const Signal signals[] = {
-        [SPOT_NAMED] = SIGNAL_NAMED, [SPOT_FRAME] = SIGNAL_FRAME, [SPOT_COVERED] = SIGNAL_COVERED};
+    static const Signal signals[] = {[SPOT_NAMED] = SIGNAL_NAMED,
+                                     [SPOT_FRAME] = SIGNAL_FRAME,
+                                     [SPOT_POINTED] = SIGNAL_POINTED,
+                                     [SPOT_COVERED] = SIGNAL_COVERED};
     float *of_file = &signals_of(measures, spot->entry, NULL)->of[signals[spot->kind]];
     float *own = &signals_of(measures, spot->entry, spot->element)->of[signals[spot->kind]];
     *of_file = MAX(*of_file, (float)spot->weight);

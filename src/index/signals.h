@@ -18,6 +18,7 @@ typedef enum {
     SIGNAL_OWNER_WORDS, /* the name of its class is made of the query's words */
     SIGNAL_HAZARD,      /* it can fail in the way that the query names */
     SIGNAL_FRAME,
+    SIGNAL_POINTED, /* the query gives a line of it, or its example crashes there */
     SIGNAL_COVERED,
     SIGNAL_CALLED,   /* by elements that the other signals favour */
     SIGNAL_REACHED,  /* by calls from what the query names */

@@ -21,6 +21,7 @@ static const struct {
     [SIGNAL_OWNER_WORDS] = {0.5, 0, "the report names what it is part of"},
     [SIGNAL_HAZARD] = {3.2, 0, "it can fail in the way that is reported"},
     [SIGNAL_FRAME] = {1.8, 0.5, "it is on the stack"},
+    [SIGNAL_POINTED] = {5, 3, "the report or its example points at a line of it"},
     [SIGNAL_COVERED] = {3, 2, "the example runs it"},
     [SIGNAL_CALLED] = {1, 0.5, "other suspects use it"},
     [SIGNAL_REACHED] = {3.5, 0, "what the report names uses it"},
@@ -45,7 +46,7 @@ double weigh_file(const Signals *signals, double best_element) {
 
 bool signals_bear(const Signals *signals) {
     for (size_t i = 0; i < SIGNAL_COUNT; i++)
-        if (worth[i].phrase && i != SIGNAL_CALLED && signals->of[i] > 0)
+        if (worth[i].phrase && signals->of[i] > 0)
             return true;
     return false;
 }

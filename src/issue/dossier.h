@@ -19,6 +19,7 @@ typedef struct {
     Example example;
     Languages languages; /* that may run it */
     const char *failure;
+    bool has_own_check; /* what fails is an assertion of its own */
 } Reproduction;
 
 typedef struct {

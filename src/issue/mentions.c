@@ -18,7 +18,8 @@ typedef struct {
     bool is_innermost_first;
 } Mentions;
 
-double frame_weight(size_t depth) {
+/* With `depth` of the project's frames inside it. */
+static double frame_weight(size_t depth) {
     static const double CALLER_DISCOUNT = 0.6;
     static const double OF_ANY_FRAME = 0.3;
     return OF_ANY_FRAME + (1 - OF_ANY_FRAME) * pow(CALLER_DISCOUNT, (double)depth);
@@ -118,7 +119,7 @@ static void add_file(Mentions *mentions, const ReportLine *line, Str token, cons
     for (size_t i = 0; i < found->count; i++) {
         const Entry *entry = found->items[i];
         const Element *function = function_in(entry, after, number, function_in(entry, before, number, NULL));
-        Spot spot = {SPOT_NAMED, entry, function, number, 1 / sqrt((double)found->count)};
+        Spot spot = {number ? SPOT_POINTED : SPOT_NAMED, entry, function, number, 1 / sqrt((double)found->count)};
         if (number && !function)
             spot.element = element_at(entry, number);
         bool is_frame = line->kind == LINE_LOG || (line->kind == LINE_CODE && function);

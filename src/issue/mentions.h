@@ -5,6 +5,3 @@
 #include "issue/report.h"
 
 void mentions_add_spots(Arena *arena, const Index *index, const Report *report, Query *query);
-
-/* What a frame is worth, with `depth` of the project's frames inside it. */
-double frame_weight(size_t depth);

@@ -5,6 +5,7 @@
 #include "issue/attempt.h"
 #include "issue/dossier.h"
 #include "issue/guard.h"
+#include "issue/rehearsal.h"
 #include "repair/repair.h"
 
 #include <string.h>
@@ -33,8 +34,14 @@ static bool mend_reproduction(Dossier *dossier, Guard *guard, Error *err) {
     settings.opened_model = dossier->model;
     settings.model.spec = NULL;
     settings.veto = (Veto){guard, check_with_guard};
-    dossier->told.has_only_a_crash =
-        reproduction->by == REPRODUCED_BY_EXAMPLE && !strstr(reproduction->failure, "Assertion");
+    dossier->told.has_only_a_crash = reproduction->by == REPRODUCED_BY_EXAMPLE && !reproduction->has_own_check;
+
+    if (dossier->told.has_only_a_crash && strings_contain(&settings.generators, "templates")) {
+        dossier_tell(dossier, "looking into the crash");
+        dossier->told.for_crash =
+            rehearsal_suggestions(arena, &settings.suite.plan, parts.languages.items[0], settings.budget_ms / 2);
+        settings.budget_ms = time_for_search(dossier);
+    }
 
     Mending *mending = &dossier->out->mending;
     if (!mending_run(arena, &settings, mending, err))

@@ -75,6 +75,7 @@ static Str shape_of(Arena *arena, Str line) {
 
 static bool is_frame(Str shape) {
     return str_starts(shape, "File \"") || str_starts(shape, "#0 ") ||
+           (str_starts(shape, "ERROR:") && str_contains(shape, str_from(" [0] "))) ||
            (str_starts(shape, "at ") && str_ends(shape, ")"));
 }
 

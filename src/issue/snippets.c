@@ -3,12 +3,13 @@
 #include "base/text.h"
 #include "issue/attempt.h"
 #include "issue/dossier.h"
-#include "issue/mentions.h"
 #include "model/consult.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { TESTS_ASKED_FOR = 3, MOST_DETAIL_BYTES = 200 };
+static const double CALLER_DISCOUNT = 0.3;
 
 /* One without the shell's own syntax is run directly, so that a language's runner knows it. */
 static Strings words_of(Arena *arena, Str script) {
@@ -69,7 +70,8 @@ static void add_spot(Dossier *dossier, SpotKind kind, const char *file, long lin
 
 static void add_spots(Dossier *dossier, const Evidence *evidence) {
     for (size_t i = 0; i < evidence->frames.count; i++)
-        add_spot(dossier, SPOT_FRAME, evidence->frames.items[i].file, evidence->frames.items[i].line, frame_weight(i));
+        add_spot(dossier, SPOT_POINTED, evidence->frames.items[i].file, evidence->frames.items[i].line,
+                 pow(CALLER_DISCOUNT, (double)i));
     for (size_t i = 0; i < evidence->spectrum.lines.count; i++)
         add_spot(dossier, SPOT_COVERED, evidence->spectrum.lines.items[i].file, evidence->spectrum.lines.items[i].line,
                  1);
@@ -97,7 +99,7 @@ static bool is_reported(const Dossier *dossier, const Attempt *attempt) {
     return !names_any;
 }
 
-static bool is_own_check(const Attempt *attempt) {
+static bool is_assertion(const Attempt *attempt) {
     return strstr(attempt->detail, "AssertionError") || strstr(attempt->detail, "Assertion `");
 }
 
@@ -108,11 +110,11 @@ static const char *objection_to(const Dossier *dossier, const Attempt *attempt, 
         return "it cannot be built or loaded";
     if (attempt->status > TEST_CRASHED && !is_test)
         return "it has to be stopped";
-    if (has_frame_in_sources(dossier, evidence) && !is_own_check(attempt))
+    if (has_frame_in_sources(dossier, evidence))
         return is_reported(dossier, attempt) ? NULL : "that is not the error in the report";
     bool has_raised = evidence->exception || evidence->thrown || strstr(attempt->detail, "Error:");
     bool says_so =
-        is_own_check(attempt) || (is_test && !has_raised) || (!has_raised && attempt->status == TEST_CRASHED);
+        is_assertion(attempt) || (is_test && !has_raised) || (!has_raised && attempt->status == TEST_CRASHED);
     bool runs_sources = false;
     for (const Covered *line = evidence->spectrum.lines.items;
          line < evidence->spectrum.lines.items + evidence->spectrum.lines.count; line++)
@@ -139,6 +141,7 @@ static bool try_out(Dossier *dossier, Reproduction *program, ReproducedBy by, At
         dossier_note(dossier, "%s fails (%s), but %s", whose, program->failure, objection);
     } else {
         program->by = by;
+        program->has_own_check = is_assertion(attempt) && !has_frame_in_sources(dossier, &attempt->evidence);
         dossier->reproduction = *program;
     }
     return true;

@@ -156,7 +156,8 @@ static void add_line(Wording *wording, Str line) {
         double share = isupper((unsigned char)identifier.data[0]) ? CAPITALISED_NAME : PLAIN_NAME;
         if (wording->kind > LINE_PROSE || looks_like_code(line, identifier))
             share = 1;
-        add_term(wording, term_of_name(identifier), TERM_NAME, identifier, share);
+        if (share == 1 || term_of_word(wording->stemmer, identifier) != NO_TERM)
+            add_term(wording, term_of_name(identifier), TERM_NAME, identifier, share);
         if (!take_error(wording, identifier))
             add_words(wording, identifier);
     }

@@ -132,7 +132,7 @@ Excerpts excerpts_choose(Arena *arena, const Task *task, const Suspects *suspect
         room -= MIN(room, span.end - span.start);
         LIST_PUSH(arena, &excerpts, (Excerpt){source, span, focus});
     }
-    if (excerpts.count)
+    if (excerpts.count && width != WIDTH_DEFINITION)
         add_imports(arena, &excerpts, most_bytes / SHARE_OF_IMPORTS);
     return excerpts;
 }

@@ -31,6 +31,10 @@ Locators parts_locators(Arena *arena, const Parts *parts, const Strings *names) 
     return chosen;
 }
 
+bool task_has_only_a_crash(const Task *task) {
+    return task->report && task->report->has_only_a_crash;
+}
+
 void task_note(Arena *arena, const Task *task, const char *text) {
     if (!strings_contain(task->notes, text))
         LIST_PUSH(arena, task->notes, str_format(arena, "%s", text));

@@ -26,6 +26,7 @@ typedef struct {
     const char *text;      /* untrusted */
     Suspects suspects;     /* they have lines, and no spans */
     bool has_only_a_crash; /* the one failing test says nothing of what is wanted */
+    Candidates for_crash;  /* what live repair suggests for it */
     bool has_ballot;
     Candidates ballot; /* a model's patches, each with a prior by its votes */
 } BugReport;
@@ -118,5 +119,7 @@ typedef struct {
 Generators parts_generators(Arena *arena, const Parts *parts, const Strings *names);
 Locators parts_locators(Arena *arena, const Parts *parts, const Strings *names);
 
+/* Whether all that is known is that an example in a report crashes. */
+bool task_has_only_a_crash(const Task *task);
 /* Adds a note for the user, unless it is there already. */
 void task_note(Arena *arena, const Task *task, const char *text);

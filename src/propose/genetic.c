@@ -142,6 +142,8 @@ static void breed(Breeder *breeder, Arena *scratch, const Round *round, Candidat
 
 static bool propose(Arena *arena, const Task *task, const Round *round, Candidates *out, Error *err) {
     (void)err;
+    if (task_has_only_a_crash(task)) /* no patch is fitter than another, until one passes */
+        return true;
     if (task->evidence->diagnostics.count)
         return true;
     Breeder *breeder = *round->memory;

@@ -10,6 +10,9 @@
 static const double WEIGHT_OF_CRASH_PATCHES = 0.08;
 static const double WEIGHT_OF_HANDLERS = 0.005; /* they hide a fault more often than they mend one */
 
+/* But a crash alone says nothing of that, and then nearly any change to its line stops it. */
+static const double WEIGHT_OF_MUTATIONS_FOR_A_CRASH = 0.05;
+
 typedef struct {
     Mutator *mutator; /* NULL unless there are tests that can be run */
 } Memory;
@@ -36,6 +39,11 @@ static bool propose_for_crash(Arena *arena, const Task *task, const Round *round
     return ok;
 }
 
+static void add_live_suggestions(Arena *arena, const BugReport *report, Candidates *out) {
+    for (size_t i = 0; i < report->for_crash.count; i++)
+        LIST_PUSH(arena, out, report->for_crash.items[i]);
+}
+
 static bool propose(Arena *arena, const Task *task, const Round *round, Candidates *out, Error *err) {
     const Evidence *evidence = task->evidence;
     Memory *memory = *round->memory;
@@ -43,15 +51,20 @@ static bool propose(Arena *arena, const Task *task, const Round *round, Candidat
     if (!memory) {
         memory = ARENA_NEW(arena, Memory, 1);
         *round->memory = memory;
-        if (evidence->diagnostics.count)
+        if (task->report && task->report->for_crash.count)
+            add_live_suggestions(arena, task->report, out);
+        else if (evidence->diagnostics.count)
             syntax_propose(arena, task, out);
-        else if (evidence->exception)
-            ok = propose_for_crash(arena, task, round, out, err);
-        if (evidence->sources.count && !evidence->diagnostics.count)
+        else if (evidence->sources.count)
             memory->mutator = mutator_create(arena, task, MUTATE_IN_ALL_WAYS);
+        if (out->count == 0 && evidence->exception && !evidence->diagnostics.count)
+            ok = propose_for_crash(arena, task, round, out, err);
     }
+    size_t first_mutation = out->count;
     if (memory->mutator)
         mutator_propose(memory->mutator, round, out);
+    for (size_t i = first_mutation; task_has_only_a_crash(task) && i < out->count; i++)
+        out->items[i].prior *= WEIGHT_OF_MUTATIONS_FOR_A_CRASH;
     return ok;
 }
 

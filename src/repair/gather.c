@@ -2,6 +2,7 @@
  * cut down, run against each other and ranked before any is offered. */
 #include "base/clock.h"
 #include "base/interrupt.h"
+#include "repair/confidence.h"
 #include "repair/ledger.h"
 #include "repair/minimise.h"
 #include "repair/standing.h"
@@ -91,6 +92,8 @@ static bool has_gathered_enough(const Ledger *ledger) {
 /* Where a crowd of patches passes, the tests hardly check that code, and neither do inputs like theirs. */
 static void rank_finalists(const Ledger *ledger, Trials *finalists) {
     standing_rank(finalists);
+    if (task_has_only_a_crash(ledger->search->task) && finalists->count && !finalists->items[0]->candidate.vouched)
+        confidence_assess(finalists); /* as for a live crash, where the real fix may well be none of these */
     for (size_t i = 0; i < finalists->count && ledger->passed.count >= CROWD_OF_PATCHES; i++)
         if (!finalists->items[i]->candidate.vouched)
             finalists->items[i]->level = MIN(finalists->items[i]->level, LEVEL_LIKELY);

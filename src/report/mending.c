@@ -159,8 +159,9 @@ static const char *phrase_partial(Arena *arena, const Mending *mending) {
     const Proposal *partial = mending->partial;
     const TestScore *score = &partial->verdict.tests;
     if (mending->is_unsure)
-        return str_format(arena, "it passes the tests, but %s (confidence: %s)",
-                          mending->rival ? "so do others that are about as likely"
+        return str_format(arena, "%s, but %s (confidence: %s)",
+                          mending->report_title ? "the failure is gone with it" : "it passes the tests",
+                          mending->rival ? "others pass too that are about as likely"
                                          : "so odd a change may well pass by chance",
                           level_names[partial->level]);
     if (partial->verdict.outcome == CHECK_PASSED)

@@ -11,6 +11,10 @@ NAME = "mender-1"
 # A phrase that only that prompt has.
 PURPOSES = {
     "agent": "one step a turn",
+    "files": "Which files must change",
+    "explain": "could the reported bug be in it",
+    "rank": "Order the places",
+    "reproduce": "Write a test that shows the bug",
     "score": "Score each answer",
     "opinion": "Each of these patches",
     "hint": "The author is a student",
@@ -55,6 +59,7 @@ def tokens_in(text):
 
 class OpenAI:
     path = "/v1/chat/completions"
+    embeddings_path = "/v1/embeddings"
     fields = ("model", "messages", "max_completion_tokens")  # as for a reasoning model
 
     def setting(self, url):
@@ -82,6 +87,10 @@ class OpenAI:
         choice = {"message": {"role": "assistant", "content": text or None}}
         choice["finish_reason"] = "length" if is_cut else "stop"
         return {"choices": [choice], "usage": {"prompt_tokens": used[0], "completion_tokens": used[1]}}
+
+    def embeddings(self, vectors):
+        """Each has its index, so they may come in any order."""
+        return {"data": [{"index": index, "embedding": vector} for index, vector in enumerate(vectors)][::-1]}
 
 
 class Server(OpenAI):
@@ -127,6 +136,7 @@ class Anthropic:
 
 class Ollama:
     path = "/api/chat"
+    embeddings_path = "/api/embed"
 
     def setting(self, url):
         return f"ollama:{NAME}", {"OLLAMA_HOST": url.removeprefix("http://")}
@@ -146,6 +156,12 @@ class Ollama:
     def reply(self, text, is_cut, used):
         reply = {"message": {"role": "assistant", "content": text}, "done_reason": "length" if is_cut else "stop"}
         return {**reply, "done": True, "prompt_eval_count": used[0], "eval_count": used[1]}
+
+    def check_key(self, headers):
+        return None
+
+    def embeddings(self, vectors):
+        return {"embeddings": vectors}
 
 
 VENDORS = {"openai": OpenAI, "anthropic": Anthropic, "ollama": Ollama, "server": Server}
@@ -185,6 +201,7 @@ class Model:
         self.vendor = VENDORS[vendor]()
         self.script, self.requests, self.used = {}, [], [0, 0]
         self.context_tokens = 100_000
+        self.embedding = None  # a function from a text to its vector
         self.lock, self.closing = threading.Lock(), threading.Event()
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.server.model = self
@@ -208,7 +225,15 @@ class Model:
     def prompts(self, purpose=None):
         return [request.prompt for request in self.requests if purpose in (None, request.purpose)]
 
+    def embed(self, path, headers, body):
+        self.requests.append(Request("embeddings", "\n".join(body["input"]), body, time.monotonic()))
+        if path != self.vendor.embeddings_path or set(body) != {"model", "input"} or body["model"] != NAME:
+            return Raw(404, "not found")
+        return self.vendor.check_key(headers) or Raw(200, self.vendor.embeddings([*map(self.embedding, body["input"])]))
+
     def respond(self, path, headers, body):
+        if "input" in body:
+            return self.embed(path, headers, body)
         prompt = body["messages"][-1]["content"]
         purpose = next(name for name, phrase in PURPOSES.items() if phrase in prompt)
         with self.lock:

@@ -1,4 +1,4 @@
-/* Each query of a block is asked in turn, with all the project's sources loaded. */
+/* Each query of a block becomes a test, with all the project's sources loaded. */
 #include "lang/prolog/prolog.h"
 
 #include <string.h>
@@ -19,19 +19,22 @@ static Str next_query(Str *rest) {
 bool prolog_example(Arena *arena, const TestPlan *plan, const CodeBlocks *blocks, bool is_test, Example *out) {
     Buf code = {.arena = arena};
     Buf program = {.arena = arena};
+    buf_add_text(&program, ":- style_check(-singleton).\n:- begin_tests(darn_example).\n");
+    size_t count = 0;
     for (const CodeBlock *block = blocks->items; block < blocks->items + blocks->count; block++) {
         Str rest =
             block_may_be(block, (const char *const[]){"prolog", "pl", "console", NULL}) ? block->text : str_from("");
         for (Str query = next_query(&rest); query.len; query = next_query(&rest)) {
             buf_format(&code, "?- %.*s.\n", STR_ARGS(query));
-            buf_format(&program, "darn_query((%.*s)).\n", STR_ARGS(query));
+            /* In a report, a query that fails may be meant to. */
+            buf_format(&program, "test(query_%zu) :- %s((%.*s)).\n", ++count, is_test ? "once" : "ignore",
+                       STR_ARGS(query));
         }
     }
-    /* In a report, a query that fails may be meant to. */
-    buf_format(&program, "darn_example :- forall(darn_query(Goal), %s(Goal)).\n", is_test ? "call" : "ignore");
+    buf_add_text(&program, ":- end_tests(darn_example).\n");
     *out = (Example){.code = buf_str(&code)};
     LIST_PUSH(arena, &out->files, (SourceText){EXAMPLE_STEM ".pl", buf_str(&program)});
-    const char *words[] = {"swipl", "-q", "-g", "darn_example", "-t", "halt"};
+    const char *words[] = {"swipl", "-q", "-g", "run_tests", "-t", "halt"};
     for (size_t i = 0; i < COUNT(words); i++)
         LIST_PUSH(arena, &out->command, words[i]);
     for (size_t i = 0; i < plan->sources.count; i++)

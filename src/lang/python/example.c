@@ -55,8 +55,11 @@ static Str with_results_shown(Arena *arena, Str code, const Node *root) {
 static Str code_of(Arena *arena, const CodeBlock *block, bool is_first) {
     bool was_typed = is_session(block->text);
     Str code = was_typed ? code_of_session(arena, block->text) : block->text;
-    code = str_slice(code, 0, MIN(str_find(code, str_from("Traceback (most recent")), code.len));
     const Node *root = tree_parse(arena, &python_grammar, code);
+    if (node_find(root, NODE_ERROR)) { /* its traceback may have been pasted below it */
+        code = str_slice(code, 0, MIN(str_find(code, str_from("Traceback (most recent")), code.len));
+        root = tree_parse(arena, &python_grammar, code);
+    }
     bool does_something = node_find(root, NODE_IMPORT) || node_find(root, NODE_ASSIGN) ||
                           (node_find(root, NODE_CALL) && (is_first || block->label.len));
     if (node_find(root, NODE_ERROR) || !(was_typed || does_something))

@@ -20,7 +20,7 @@ static void add_shape(Buf *shape, const Node *root) {
         size_t depth = 0;
         for (const Node *above = node->parent; above; above = above->parent)
             depth += above->kind != NODE_GROUP;
-        bool is_leaf = node->size == 1 || node->kind == NODE_STRING;
+        bool is_leaf = (node->size == 1 && node->kind != NODE_ARGUMENTS) || node->kind == NODE_STRING;
         if (node->kind != NODE_GROUP && !is_documentation(node))
             buf_format(shape, "%zu %d %.*s\n", depth, node->kind, is_leaf ? (int)node->text.len : 0, node->text.data);
     }
