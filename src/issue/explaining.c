@@ -44,7 +44,8 @@ static void explain(Dossier *dossier, Lead *lead) {
         lead->explanation = lesson_prose(arena, str_from(answers.texts.items[0]));
 }
 
-static Indexes ranked_by_model(Dossier *dossier, const Language *language, const Strings *explanations) {
+static Indexes ranked_by_model(Dossier *dossier, const Language *language, const Strings *names,
+                               const Strings *explanations) {
     Arena *arena = dossier->arena;
     Buf listed = {.arena = arena};
     size_t room = dossier->model->brief_bytes / (2 * explanations->count + 1);
@@ -53,9 +54,8 @@ static Indexes ranked_by_model(Dossier *dossier, const Language *language, const
     Question question = {.prompt = "rank", .samples = 1, .width = WIDTH_NONE};
     LIST_PUSH(arena, &question.fillings, (NamedText){"options", buf_str(&listed).data});
     Answers answers = consult(&dossier_desk(dossier, language)->task, &(Suspects){0}, &question);
-    Indexes order = {0};
-    if (answers.texts.count && !choices_listed(arena, answers.texts.items[0], "ranking", explanations->count, &order) &&
-        !dossier->model->settings->is_dry_run)
+    Indexes order = choices_ordered(arena, answers.texts.count ? answers.texts.items[0] : "", "ranking", names);
+    if (answers.texts.count && !order.count && !dossier->model->settings->is_dry_run)
         model_note(dossier->model, "a ranking could not be read, so the earlier order stands");
     return order;
 }
@@ -63,6 +63,7 @@ static Indexes ranked_by_model(Dossier *dossier, const Language *language, const
 /* The positions of the candidates, best first; none if they could not all be explained, or not be ranked. */
 static Indexes explain_and_rank(Dossier *dossier, const Leads *leads, const Indexes *candidates, int64_t deadline) {
     Arena *arena = dossier->arena;
+    Strings names = {0};
     Strings explanations = {0};
     for (size_t i = 0; i < candidates->count; i++) {
         Lead *lead = &leads->items[candidates->items[i]];
@@ -71,6 +72,7 @@ static Indexes explain_and_rank(Dossier *dossier, const Leads *leads, const Inde
             return (Indexes){0};
         }
         explain(dossier, lead);
+        LIST_PUSH(arena, &names, lead->element ? element_name(lead->entry, lead->element) : lead->entry->file);
         LIST_PUSH(
             arena, &explanations,
             str_format(arena, "%s: %s", title_of(arena, lead), lead->explanation ? lead->explanation : "(unknown)"));
@@ -80,7 +82,7 @@ static Indexes explain_and_rank(Dossier *dossier, const Leads *leads, const Inde
     Indexes order =
         dossier->issue->rank_by == RANK_BY_EMBEDDING
             ? embeddings_rank(dossier->model, &dossier->issue->embedder, dossier->report.text, &explanations)
-            : ranked_by_model(dossier, leads->items[0].entry->language, &explanations);
+            : ranked_by_model(dossier, leads->items[0].entry->language, &names, &explanations);
     for (size_t i = 0; i < order.count; i++)
         order.items[i] = candidates->items[order.items[i]];
     return order;

@@ -1,5 +1,7 @@
 #include "model/choices.h"
 
+#include "source/tokens.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,4 +54,32 @@ bool choices_listed(Arena *arena, const char *reply, const char *label, size_t c
             LIST_PUSH(arena, out, (size_t)number - 1);
     }
     return out->count > 0;
+}
+
+static bool is_name_byte(char byte) {
+    return is_word_byte(byte) || byte == '/';
+}
+
+/* Whether the text has the name here, and not as part of a longer one. */
+static bool has_name_at(const char *text, const char *at, const char *name) {
+    size_t length = strlen(name);
+    if (length == 0 || strncmp(at, name, length) != 0 || (at > text && (is_name_byte(at[-1]) || at[-1] == '.')))
+        return false;
+    return !is_name_byte(at[length]) && !(at[length] == '.' && is_word_byte(at[length + 1]));
+}
+
+Indexes choices_ordered(Arena *arena, const char *reply, const char *label, const Strings *names) {
+    Indexes order = {0};
+    const char *found = strcasestr(reply, label);
+    const char *text = found ? found + strlen(label) : reply;
+    size_t numbers = strspn(text, "0123456789:*,.>-[]() ");
+    bool has_only_numbers = strcspn(text, DIGITS) < numbers && (!text[numbers] || text[numbers] == '\n');
+    for (const char *at = text; *at && !has_only_numbers; at++)
+        for (size_t i = 0; i < names->count; i++)
+            if (has_name_at(text, at, names->items[i]))
+                LIST_PUSH(arena, &order, i);
+    if (order.count == 0)
+        choices_listed(arena, has_only_numbers ? str_format(arena, "%s:%.*s", label, (int)numbers, text) : reply, label,
+                       names->count, &order);
+    return order;
 }

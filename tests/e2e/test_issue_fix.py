@@ -197,6 +197,20 @@ def test_the_model_picks_explains_and_ranks_files_then_elements_then_lines(shop,
     assert "the model says: GUILTY is greeting" in shop.darn("locate", issue(shop, PYTHON.words), model.flag).stdout
 
 
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "**Ranking:** 2 > 1\n\nSince shop/rates.py only looks up.",
+        "2, 1",
+        "Ranking:\n1. `shop/mail.py`: it greets\n2. shop/rates.py",
+        "Ranking: 2. shop/mail.py: It does 1 thing.",
+    ],
+)
+def test_the_forms_of_a_ranking(shop, model, reply):
+    model.says(files="shop/mail.py", rank=reply)
+    assert files_of(locate(shop, PYTHON.words, model.flag)) == ["shop/mail.py", "shop/rates.py"]
+
+
 @pytest.mark.parametrize("reply", ["I cannot tell.", Raw(401, "no")])
 def test_a_model_that_does_not_help_leaves_the_ranking(shop, model, reply):
     model.says(otherwise=reply)
