@@ -81,7 +81,7 @@ static Indexes explain_and_rank(Dossier *dossier, const Leads *leads, const Inde
         return (Indexes){0};
     Indexes order =
         dossier->issue->rank_by == RANK_BY_EMBEDDING
-            ? embeddings_rank(dossier->model, &dossier->issue->embedder, dossier->report.text, &explanations)
+            ? embeddings_rank(dossier->model, &dossier->issue->embedder, dossier->report.opening, &explanations)
             : ranked_by_model(dossier, leads->items[0].entry->language, &names, &explanations);
     for (size_t i = 0; i < order.count; i++)
         order.items[i] = candidates->items[order.items[i]];

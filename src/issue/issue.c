@@ -108,7 +108,7 @@ bool issue_run(Arena *arena, const IssueSettings *issue, const MendingSettings *
     dossier.deadline = clock_now_ms() + settings->budget_ms;
     if (!report_parse(arena, issue->report, &dossier.report, err))
         return error_wrap(err, "cannot use the report");
-    dossier.told.text = dossier.report.text;
+    dossier.told.text = dossier.report.opening;
     dossier.model = model_open(arena, &settings->model, &dossier.notes, settings->model_watch);
     if (dossier.model)
         model_set_deadline(dossier.model, dossier.deadline);

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_NAMESAKES = 8, MOST_DIGITS = 7 };
+enum { MOST_NAMESAKES = 8, MOST_DIGITS = 7, NEARBY_BYTES = 150, MOST_SPOTS = 5000 };
 static const double WEIGHT_OF_A_MODULE = 0.7;
 static const double WEIGHT_OF_AN_IMPORT = 0.4;
 
@@ -113,8 +113,9 @@ static bool is_written_inside_out(Str line) {
 }
 
 static void add_file(Mentions *mentions, const ReportLine *line, Str token, const Found *found) {
-    Str before = {line->text.data, (size_t)(token.data - line->text.data)};
-    Str after = str_skip(line->text, before.len + token.len);
+    size_t start = (size_t)(token.data - line->text.data);
+    Str before = str_slice(line->text, start - MIN(start, NEARBY_BYTES), start);
+    Str after = str_slice(line->text, start + token.len, MIN(start + token.len + NEARBY_BYTES, line->text.len));
     long number = line_after(after);
     for (size_t i = 0; i < found->count; i++) {
         const Entry *entry = found->items[i];
@@ -181,7 +182,8 @@ void mentions_add_spots(Arena *arena, const Index *index, const Report *report, 
             str_starts(str_trim(line->text), "#0 ") || str_starts(line->text, "Exception in"))
             end_stack(&mentions);
         Str rest = line->text;
-        for (Str token = next_token(&rest); token.len; token = next_token(&rest))
+        for (Str token = next_token(&rest); token.len && query->spots.count + mentions.stack.count < MOST_SPOTS;
+             token = next_token(&rest))
             add_token(&mentions, line, token);
     }
     end_stack(&mentions);

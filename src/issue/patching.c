@@ -44,7 +44,15 @@ static bool mend_reproduction(Dossier *dossier, Guard *guard, Error *err) {
     }
 
     Mending *mending = &dossier->out->mending;
-    if (!mending_run(arena, &settings, mending, err))
+    Locations suspects = mending->locations;
+    bool ok = mending_run(arena, &settings, mending, err);
+    mending->locations = mending->locations.count ? mending->locations : suspects;
+    if (!ok && reproduction->by == REPRODUCED_BY_MODEL && !interrupt_is_pending()) {
+        dossier_note(dossier, "the model's test was given up: %s", err->text);
+        dossier->reproduction = (Reproduction){0};
+        return true;
+    }
+    if (!ok)
         return false;
     const char *whose =
         reproduction->by == REPRODUCED_BY_EXAMPLE ? "the report's example" : "a test that the model wrote";
@@ -52,7 +60,8 @@ static bool mend_reproduction(Dossier *dossier, Guard *guard, Error *err) {
         mending->failing.items[i].name = whose;
         mending->failing.items[i].detail = reproduction->failure;
     }
-    mending->checks = str_format(arena, "%s fails without it, and not with it; %s", whose, guard_phrase(guard));
+    if (mending->repair)
+        mending->checks = str_format(arena, "%s fails without it, and not with it; %s", whose, guard_phrase(guard));
     return true;
 }
 

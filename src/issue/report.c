@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* Of a longer report, the middle is left out. */
-enum { MOST_LINES = 4000, MOST_LINE_BYTES = 4000 };
+enum { MOST_LINES = 4000, MOST_LINE_BYTES = 4000, OPENING_BYTES = 8000 };
 
 typedef struct {
     Arena *arena;
@@ -82,19 +82,21 @@ static bool is_frame(Str shape) {
 /* A line that begins with the time of day or a level, or a package with its version. */
 static bool is_log(Str shape) {
     static const char *const levels[] = {"INFO", "DEBUG", "[INFO", "[DEBUG"};
-    enum { LONGEST_VERSION_LINE = 50 };
     for (size_t i = 0; i < COUNT(levels); i++)
         if (str_starts(shape, levels[i]))
             return true;
     Str opening = str_slice(shape, 0, MIN(shape.len, strlen("[0-0-0 0:0:0")));
-    return str_contains(opening, str_from("0:0:0")) || (shape.len < LONGEST_VERSION_LINE && str_ends(shape, "0.0.0"));
+    Str after_name = shape;
+    str_cut(&after_name, ' ');
+    bool is_version = str_ends(shape, "0.0.0") && str_trim(after_name).len <= strlen(": 0.0.0");
+    return is_version || str_contains(opening, str_from("0:0:0"));
 }
 
 static void add_line(Reading *reading, Str line, LineKind kind) {
     line = str_slice(line, 0, MIN(line.len, MOST_LINE_BYTES));
     Str shape = shape_of(reading->arena, line);
     bool is_repeatable = is_frame(str_trim(shape)); /* its number and its place on the stack matter */
-    if (is_repeatable || is_log(str_trim(shape)))
+    if (is_repeatable || (reading->out->lines.count && is_log(str_trim(shape))))
         kind = LINE_LOG;
     void **seen = map_slot(reading->arena, &reading->seen, shape);
     if (*seen && kind == LINE_LOG && !is_repeatable)
@@ -127,7 +129,8 @@ static bool open_fence(Reading *reading, Str line) {
     for (size_t i = 0; i < COUNT(fences); i++) {
         Str rest = str_skip(line, MIN(strlen(fences[i][0]), line.len));
         bool is_inline = str_contains(rest, str_from(fences[i][1]));
-        if (!str_starts(line, fences[i][0]) || is_inline)
+        bool is_underline = str_contains(rest, str_from("^")); /* as in Python's tracebacks */
+        if (!str_starts(line, fences[i][0]) || is_inline || is_underline)
             continue;
         end_block(reading);
         reading->closing = str_from(fences[i][1]);
@@ -204,6 +207,7 @@ bool report_parse(Arena *arena, Str bytes, Report *out, Error *err) {
     for (size_t i = 0; i < out->lines.count; i++)
         buf_format(&all, "%.*s\n", STR_ARGS(out->lines.items[i].text));
     out->text = buf_str(&all).data;
+    out->opening = str_copy(arena, (Str){out->text, line_next(buf_str(&all), MIN(all.len, OPENING_BYTES))}).data;
     Str words = buf_str(&all);
     return next_identifier(&words).len || error_set(err, "it is empty");
 }

@@ -14,7 +14,8 @@ typedef struct {
 typedef struct {
     LIST(ReportLine) lines; /* but for blank ones, a template's comments, and a log's repeats */
     CodeBlocks blocks;
-    const char *text; /* those lines again, for a model */
+    const char *text;    /* those lines again */
+    const char *opening; /* the first of them: more than a model is shown */
 } Report;
 
 /* `bytes` are UTF-8, or UTF-16 with a byte-order mark. False if there is no word in them. */

@@ -31,7 +31,7 @@ static void add_nearest(Dossier *dossier, Indexes *shortlist) {
     Strings outlines = {0};
     for (size_t i = 0; i < ranking->files.count; i++)
         LIST_PUSH(arena, &outlines, shortlist_outline(arena, ranking, ranking->files.items[i].entry));
-    Indexes nearest = embeddings_rank(dossier->model, &dossier->issue->embedder, dossier->report.text, &outlines);
+    Indexes nearest = embeddings_rank(dossier->model, &dossier->issue->embedder, dossier->report.opening, &outlines);
     for (size_t i = 0; i < MIN(nearest.count, OF_EACH_KIND); i++)
         add_once(arena, shortlist, nearest.items[i]);
 }

@@ -50,11 +50,22 @@ static bool example_in(Dossier *dossier, const Desk *desk, const CodeBlocks *blo
     return desk->plan.sources.count && language->example(dossier->arena, &desk->plan, blocks, is_test, &out->example);
 }
 
+/* Of the languages that can make one, that with most sources: stray output often passes for a helper script's. */
 static bool find_example(Dossier *dossier, Reproduction *out) {
     const Languages *languages = &dossier->settings->parts->languages;
-    for (size_t i = 0; i < languages->count; i++)
-        if (example_in(dossier, dossier_desk(dossier, languages->items[i]), &dossier->report.blocks, false, out))
-            return true;
+    size_t most_sources = 0;
+    for (size_t i = 0; i < languages->count; i++) {
+        const Desk *desk = dossier_desk(dossier, languages->items[i]);
+        Reproduction program;
+        if (desk->plan.sources.count > most_sources &&
+            example_in(dossier, desk, &dossier->report.blocks, false, &program)) {
+            most_sources = desk->plan.sources.count;
+            *out = program;
+        }
+    }
+    if (most_sources)
+        return true;
+    *out = (Reproduction){0};
     out->languages = *languages;
     return shell_example(dossier->arena, &dossier->settings->suite.plan, &dossier->report.blocks, &out->example);
 }
@@ -84,42 +95,51 @@ static bool has_frame_in_sources(const Dossier *dossier, const Evidence *evidenc
     return false;
 }
 
-/* True too if the report names no exception. */
-static bool is_reported(const Dossier *dossier, const Attempt *attempt) {
-    const char *thrown = attempt->evidence.exception ? attempt->evidence.exception->type : attempt->evidence.thrown;
+static const char *thrown_by(const Attempt *attempt) {
+    return attempt->evidence.exception ? attempt->evidence.exception->type : attempt->evidence.thrown;
+}
+
+static bool is_error_type(Str word) {
+    return (str_ends(word, "Error") && !str_is(word, "Error")) ||
+           (str_ends(word, "Exception") && !str_is(word, "Exception"));
+}
+
+/* A report that names no exception vouches for its own example's, but not for one from a test that misuses the code. */
+static bool is_reported(const Dossier *dossier, const char *thrown, bool is_test) {
     bool names_any = false;
     Str rest = str_from(dossier->report.text);
-    for (Str word = next_identifier(&rest); thrown && word.len; word = next_identifier(&rest)) {
-        bool is_type = (str_ends(word, "Error") && !str_is(word, "Error")) ||
-                       (str_ends(word, "Exception") && !str_is(word, "Exception"));
+    for (Str word = next_identifier(&rest); word.len; word = next_identifier(&rest)) {
         if (str_equal(word, name_without_owner(thrown)))
             return true;
-        names_any = names_any || is_type;
+        names_any = names_any || is_error_type(word);
     }
-    return !names_any;
+    return !names_any && !is_test;
 }
 
 static bool is_assertion(const Attempt *attempt) {
     return strstr(attempt->detail, "AssertionError") || strstr(attempt->detail, "Assertion `");
 }
 
+static bool runs_sources(const Dossier *dossier, const Spectrum *spectrum) {
+    for (size_t i = 0; i < spectrum->lines.count; i++)
+        if (index_entry(&dossier->out->index, spectrum->lines.items[i].file))
+            return true;
+    return false;
+}
+
 /* Why a program that fails shows nothing of the bug, or NULL. */
 static const char *objection_to(const Dossier *dossier, const Attempt *attempt, bool is_test) {
-    const Evidence *evidence = &attempt->evidence;
+    const char *thrown = thrown_by(attempt);
     if (attempt->is_broken)
         return "it cannot be built or loaded";
     if (attempt->status > TEST_CRASHED && !is_test)
         return "it has to be stopped";
-    if (has_frame_in_sources(dossier, evidence))
-        return is_reported(dossier, attempt) ? NULL : "that is not the error in the report";
-    bool has_raised = evidence->exception || evidence->thrown || strstr(attempt->detail, "Error:");
-    bool says_so =
-        is_assertion(attempt) || (is_test && !has_raised) || (!has_raised && attempt->status == TEST_CRASHED);
-    bool runs_sources = false;
-    for (const Covered *line = evidence->spectrum.lines.items;
-         line < evidence->spectrum.lines.items + evidence->spectrum.lines.count; line++)
-        runs_sources = runs_sources || index_entry(&dossier->out->index, line->file);
-    return says_so && runs_sources ? NULL : "that is not in the project's code";
+    if (has_frame_in_sources(dossier, &attempt->evidence))
+        return !thrown || is_reported(dossier, thrown, is_test) ? NULL : "that is not the error in the report";
+    bool has_raised = thrown || strstr(attempt->detail, "Error:");
+    bool fails_plainly = !has_raised && (is_test || attempt->status == TEST_CRASHED);
+    bool is_telling = (is_assertion(attempt) || fails_plainly) && runs_sources(dossier, &attempt->evidence.spectrum);
+    return is_telling ? NULL : "that is not in the project's code";
 }
 
 /* False if it could not be run. */
@@ -163,6 +183,11 @@ bool snippets_run(Dossier *dossier, Error *err) {
 
 void snippets_ask_for_test(Dossier *dossier, Desk *desk) {
     Arena *arena = dossier->arena;
+    if (dossier->report.blocks.count && !dossier->issue->runs_snippets) {
+        dossier_note(dossier,
+                     "the model was asked for no test, since it would copy the report's code; see --run-snippets");
+        return;
+    }
     Suspects suspects = dossier_suspects(dossier, desk, &dossier->out->ranking.elements);
     Question question = {.prompt = "reproduce", .samples = TESTS_ASKED_FOR};
     LIST_PUSH(arena, &question.fillings, (NamedText){"question", desk->task.language->example_form});

@@ -99,13 +99,13 @@ static void rank_finalists(const Ledger *ledger, Trials *finalists) {
             finalists->items[i]->level = MIN(finalists->items[i]->level, LEVEL_LIKELY);
 }
 
-/* Each that is refused makes room for another. */
+/* Each that is refused makes room for another. The best is vetted even when the time is up, since it will be shown. */
 static bool vet_contenders(const Ledger *ledger, Error *err) {
     const Taker *taker = &ledger->search->taker;
     for (bool has_refused = taker->vet != NULL; has_refused;) {
         has_refused = false;
         Trials best = contenders(ledger);
-        for (size_t i = 0; i < best.count && ledger_has_time(ledger); i++) {
+        for (size_t i = 0; i < best.count && (i == 0 || ledger_has_time(ledger)); i++) {
             if (!taker->vet(taker->self, best.items[i], err))
                 return false;
             has_refused = has_refused || best.items[i]->refusal;

@@ -9,7 +9,7 @@ from conftest import PYTEST
 from model_servers import KEY, Raw, block
 from reports import JAVA, PROLOG, PYTHON, C, files_of, first, issue, locate
 
-REPORT = "Shipping prices cannot be had for a destination in capitals, such as FR."
+REPORT = "Shipping prices give a KeyError for a destination in capitals, such as FR."
 RIGHT = block("code = country", "code = country.lower()")
 RIGHT_AGAIN = block("code = country", "code = (country.lower( ))  # any case")
 ODD = block("code = country", "code = country[:2].casefold()")
@@ -54,6 +54,12 @@ def test_templates_repair_an_example_that_crashes(project):
     assert sorted(path.name for path in project.root.iterdir()) == [".darn", *LABELS]
 
 
+def test_a_change_that_merely_stops_a_crash_is_shown_and_not_taken(project):
+    project.write_files(JAVA.files)
+    report = project.fix(issue(project, JAVA.example), "--run-snippets", "--apply")
+    assert (report["status"], report["applied"], report["partial"]["confidence"]) == ("unrepaired", False, "any")
+
+
 def test_without_being_asked_it_runs_nothing_and_says_what_would_help(project):
     project.write_files(LABELS)
     done = project.darn("fix", issue(project, CRASH))
@@ -81,6 +87,7 @@ def test_a_patch_that_breaks_a_passing_test_is_not_the_repair(project):
     assert project.fix(*flags)["status"] == "repaired"
     found = project.fix(*flags, *PYTEST)
     assert found["status"] == "unrepaired" and "it breaks test_labels" in found["stderr"]
+    assert found["checked"] is None
 
 
 def test_cases_guard_a_patch_too(project):
@@ -106,6 +113,26 @@ def test_a_model_s_test_confirms_the_patch_with_most_votes(shop, model):
     assert report["reproduction"]["by"] == "model" and "look_up('FR')" in report["stderr"]
     assert "in 3 of its 12 samples" in report["repair"]["summary"]
     assert model.purposes() == ["reproduce"] * 3 + ["direct"] * 12
+
+
+def test_a_test_that_misuses_the_code_reproduces_nothing(shop, model):
+    model.says(reproduce=TEST.replace("'FR'", "[]"), direct=block("code = country", "code = country or 'fr'"))
+    report = fix(shop, model, "--samples=1")
+    assert (report["status"], report["reproduction"]) == ("unconfirmed", None)
+    assert "not the error in the report" in report["notes"][0]
+
+
+def test_a_model_is_no_way_round_run_snippets(shop, model):
+    model.says(reproduce=TEST, direct=RIGHT)
+    report = shop.fix(issue(shop, f"{REPORT}\n{TEST}"), model.flag, NO_REASONING, "--samples=1")
+    assert report["status"] == "unconfirmed" and "reproduce" not in model.purposes()
+
+
+def test_patches_that_differ_only_in_punctuation_do_not_share_votes(shop, model):
+    head, tail = (block("code = country", f"code = country[{part}]") for part in (":2", "2:"))
+    model.says(direct=[tail, head, head])
+    best = fix(shop, model, "--samples=1")["partial"]
+    assert "country[:2]" in best["diff"] and "in 2 of its 3" in best["summary"]
 
 
 def test_the_samples_see_three_widths(shop, model):

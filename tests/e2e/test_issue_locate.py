@@ -56,6 +56,11 @@ def test_an_example_that_does_not_crash_gives_its_coverage(project, sample):
     assert found["reproduction"] is None
 
 
+def test_an_example_is_found_below_a_bare_traceback(shop):
+    report = f"It dies.\nTraceback (most recent call last):\n    TABLE[code]\n    ~~~~~^^^^^^\n\n{PYTHON.example}"
+    assert locate(shop, report, "--run-snippets")["reproduction"]
+
+
 def test_an_example_may_be_a_command(shop):
     shop.write(tool="import sys\nfrom shop.rates import look_up\nprint(look_up(sys.argv[1]))\n")
     found = locate(shop, "It dies.\n\n    $ python3 tool.py FR\n    Traceback\n", "--run-snippets")
@@ -74,6 +79,36 @@ def test_an_example_may_be_a_command(shop):
 )
 def test_each_kind_of_clue(shop, report, element):
     assert first(locate(shop, report))[1] == element
+
+
+@pytest.mark.parametrize(
+    ("file", "source", "elements"),
+    [
+        (
+            "a.pl",
+            "pear(1).\npear(2) :- true.\nplum(X), X > 0 => pear(X).\nfig, [a] --> [pear].\n",
+            {"pear/1", "plum/1", "fig/2"},
+        ),
+        (
+            "a.c",
+            "#define PEARS 3\nint fig(void);\ntypedef struct { int pear; } Box;\nint plum = PEARS;\nint pear(void) {}\n",
+            {"PEARS", "Box", "plum", "pear"},
+        ),
+        (
+            "A.java",
+            "class A {\n int pears = 1;\n A() {}\n @Deprecated\n void fig() {}\n class B {\n void plum() {}\n}\n}\n",
+            {"A", "A.pears", "A.A", "A.fig", "A.B", "A.B.plum"},
+        ),
+        (
+            "a.py",
+            "PEARS = 1\nclass A:\n    SIZE = 2\n    @property\n    def fig(self):\n        def plum(): pass\n",
+            {"PEARS", "A", "A.SIZE", "A.fig", "A.fig.plum"},
+        ),
+    ],
+)
+def test_the_elements_of_each_language(project, file, source, elements):
+    project.write_files({file: source})
+    assert {each["element"] for each in locate(project, "pear")["elements"]} == {"", *elements}
 
 
 def test_what_a_named_function_calls_is_a_suspect(shop):

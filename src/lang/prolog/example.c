@@ -5,9 +5,9 @@
 
 /* Takes the next query off `rest`, without its prompt and its full stop; empty if there is none. */
 static Str next_query(Str *rest) {
-    while (rest->len && !str_starts(str_trim(*rest), "?-"))
+    for (*rest = str_trim(*rest); rest->len && !str_starts(*rest, "?-"); *rest = str_trim(*rest))
         str_cut(rest, '\n');
-    Str text = str_skip(str_trim(*rest), strlen("?-"));
+    Str text = str_skip(*rest, strlen("?-"));
     for (*rest = text; rest->len;) {
         Str line = str_trim(str_cut(rest, '\n'));
         if (str_ends(line, "."))

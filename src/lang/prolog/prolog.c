@@ -48,6 +48,8 @@ static const char *element(Arena *arena, const Node *unit) {
     enum { HIDDEN_ARGUMENTS = 2 };
     const Node *clause = unit->kind == NODE_FUNCTION ? unit : node_above(unit, NODE_FUNCTION);
     const Node *head = node_child(clause, ROLE_PARAMETERS);
+    if (head && has_operator(head, ",")) /* a guard follows it, or what a grammar rule pushes back */
+        head = node_first(head);
     while (node_is(head, NODE_BINARY) && has_operator(head, ":"))
         head = node_child(head, ROLE_RIGHT);
     if (!head)

@@ -3,6 +3,8 @@
 #include "model/consult.h"
 #include "propose/thought/thinking.h"
 
+#include <ctype.h>
+
 typedef struct {
     Candidate candidate;
     Str shape;
@@ -14,16 +16,43 @@ static bool is_documentation(const Node *node) {
     return node->kind == NODE_STATEMENT && node_is(node_first(node), NODE_STRING);
 }
 
-/* Equal for texts that differ only in layout, comments, docstrings and needless parentheses. */
-static void add_shape(Buf *shape, const Node *root) {
-    for (const Node *node = root; node < node_end(root); node = is_documentation(node) ? node_end(node) : node + 1) {
-        size_t depth = 0;
-        for (const Node *above = node->parent; above; above = above->parent)
-            depth += above->kind != NODE_GROUP;
-        bool is_leaf = (node->size == 1 && node->kind != NODE_ARGUMENTS) || node->kind == NODE_STRING;
-        if (node->kind != NODE_GROUP && !is_documentation(node))
-            buf_format(shape, "%zu %d %.*s\n", depth, node->kind, is_leaf ? (int)node->text.len : 0, node->text.data);
+/* What stands between a node's children: keywords and punctuation, without blanks and comments. */
+static void add_gap(Buf *shape, Str gap) {
+    static const char *const comments[] = {"#", "//", "/*", "%"};
+    while (gap.len) {
+        Str line = str_cut(&gap, '\n');
+        for (size_t i = 0; i < COUNT(comments); i++)
+            line.len = MIN(line.len, str_find(line, str_from(comments[i])));
+        for (size_t i = 0; i < line.len; i++)
+            if (!isspace((unsigned char)line.data[i]))
+                buf_add_char(shape, line.data[i]);
     }
+}
+
+static void add_node(Buf *shape, Str text, const Node *node) {
+    size_t depth = 0;
+    for (const Node *above = node->parent; above; above = above->parent)
+        depth += above->kind != NODE_GROUP;
+    buf_format(shape, "\n%zu %d ", depth, node->kind);
+    if ((node->size == 1 && node->kind != NODE_ARGUMENTS) || node->kind == NODE_STRING) {
+        buf_add(shape, node->text);
+        return;
+    }
+    size_t start = node->span.start;
+    for (const Node *child = node_first(node); child; child = node_next(child)) {
+        add_gap(shape, str_slice(text, start, child->span.start));
+        buf_add_text(shape, is_documentation(child) ? "" : "_");
+        start = child->span.end;
+    }
+    add_gap(shape, str_slice(text, start, node->span.end));
+}
+
+/* Equal for texts that differ only in layout, comments, docstrings and needless parentheses. */
+static void add_shape(Buf *shape, const Grammar *grammar, Str text) {
+    const Node *root = tree_parse(shape->arena, grammar, text);
+    for (const Node *node = root; node < node_end(root); node = is_documentation(node) ? node_end(node) : node + 1)
+        if (node->kind != NODE_GROUP && !is_documentation(node))
+            add_node(shape, text, node);
 }
 
 static Str shape_of(const Thinking *thinking, const Patch *patch) {
@@ -31,7 +60,7 @@ static Str shape_of(const Thinking *thinking, const Patch *patch) {
     Buf shape = {.arena = &scratch};
     for (const FilePatch *part = patch->items; part < patch->items + patch->count; part++) {
         buf_format(&shape, "%s\n", part->file);
-        add_shape(&shape, tree_parse(&scratch, thinking->task->shelf->grammar, patch_after(&scratch, part)));
+        add_shape(&shape, thinking->task->shelf->grammar, patch_after(&scratch, part));
     }
     Str kept = str_copy(thinking->arena, buf_str(&shape));
     arena_release(&scratch);
