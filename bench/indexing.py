@@ -54,9 +54,8 @@ def main() -> None:
         os.utime(files[0], (2, 2))
         changed = run_darn(command, root)[1]
         size = (root / ".darn" / "index").stat().st_size / 2**20
-    print(
-        f"{found['index']['lines']:,} lines in {len(files):,} files; {megabytes:.0f} MB of memory, {size:.0f} MB on disk\n"
-    )
+    print(f"{found['index']['lines']:,} lines in {len(files):,} files")
+    print(f"{megabytes:.0f} MB of memory, {size:.0f} MB on disk\n")
     print("| index | a whole query | beside no index |\n| --- | --- | --- |")
     for name, seconds in (("none", cold), ("one file behind", changed), ("up to date", warm)):
         print(f"| {name} | {seconds:.2f} s | {seconds / cold:.3f}x |")

@@ -59,11 +59,11 @@ void measure_standing(const Measures *measures) {
         signals_of(measures, entry, NULL)->of[SIGNAL_SIZE] = size_of(entry->elements);
         signals_of(measures, entry, NULL)->of[SIGNAL_ASIDE] = is_aside(entry);
         for (const Element *element = entry->elements; element < entry->elements + entry->element_count; element++) {
+            float *of = signals_of(measures, entry, element)->of;
             bool is_function = element->kind == ELEMENT_FUNCTION;
-            signals_of(measures, entry, element)->of[SIGNAL_SIZE] = is_function ? size_of(element) : 0;
-            signals_of(measures, entry, element)->of[SIGNAL_ASIDE] = !is_function;
-            signals_of(measures, entry, element)->of[SIGNAL_HAZARD] =
-                (element->hazards & measures->query->hazards) != 0;
+            of[SIGNAL_SIZE] = is_function ? size_of(element) : 0;
+            of[SIGNAL_ASIDE] = is_function ? 0.0F : 1.0F;
+            of[SIGNAL_HAZARD] = element->hazards & measures->query->hazards ? 1.0F : 0.0F;
         }
     }
     for (size_t i = 0; i < measures->query->spots.count; i++)

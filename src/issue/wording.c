@@ -175,7 +175,8 @@ void wording_add_terms(Arena *arena, const Report *report, Query *query) {
     wording.title_kind = report->lines.items[0].kind == LINE_TITLE ? LINE_TITLE : LINE_PROSE;
     double lines_of_kind[LINE_KIND_COUNT] = {0};
     for (const ReportLine *line = report->lines.items; line < report->lines.items + report->lines.count; line++) {
-        double lateness = MAX(++lines_of_kind[line->kind] / PATIENT_LINES, 1);
+        lines_of_kind[line->kind]++;
+        double lateness = MAX(lines_of_kind[line->kind] / PATIENT_LINES, 1);
         wording.kind = line->kind;
         wording.weight = kind_weights[line->kind] / (lateness * lateness);
         add_line(&wording, line->text);
