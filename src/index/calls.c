@@ -1,4 +1,4 @@
-/* The signal from the call and import graph. A report names what its author called, and the fault is often below that.
+/* The signal from the call graph. A report names what its author called, and the fault is often below that.
  * So suspicion flows from each element to those whose names it uses. */
 #include "index/signals.h"
 
@@ -130,27 +130,4 @@ void measure_calls(Arena *arena, const Measures *measures, const double *chances
     for (size_t i = 0; i < count; i++)
         named[i] /= MAX(sum, 1);
     follow(arena, measures, &graph, named, SIGNAL_REACHED);
-}
-
-/* Code that much else rests on meets more inputs, and so more bugs are found in it. */
-void measure_imports(Arena *arena, const Measures *measures) {
-    const Entries *entries = &measures->index->entries;
-    Query modules = {0}; /* a term's weight counts its importers, and its rarity the files that it names */
-    for (size_t i = 0; i < entries->count; i++) {
-        Str name = module_name(entries->items[i].file);
-        query_term(arena, &modules, term_of_name(name), TERM_NAME, name)->rarity++;
-    }
-    for (const Entry *entry = entries->items; entry < entries->items + entries->count; entry++) {
-        const Posting *first = entry->postings + entry->elements->first_posting;
-        for (const Posting *posting = first; posting < first + entry->elements->posting_count; posting++) {
-            QueryTerm *module = query_find(&modules, posting->term);
-            if (module)
-                module->weight++;
-        }
-    }
-    for (size_t i = 0; i < entries->count; i++) {
-        const QueryTerm *module = query_find(&modules, term_of_name(module_name(entries->items[i].file)));
-        measures->files[i].of[SIGNAL_IMPORTED] =
-            (float)(log1p(module->weight / module->rarity) / log1p((double)entries->count));
-    }
 }

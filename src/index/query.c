@@ -23,12 +23,12 @@ static void widen(Arena *arena, Query *query) {
         *slot_of(query, query->terms.items[i].term) = (uint32_t)i + 1;
 }
 
-QueryTerm *query_term(Arena *arena, Query *query, Term term, TermKind kind, Str text) {
+QueryTerm *query_term(Arena *arena, Query *query, Term term, TermKind kind) {
     if (query->terms.count * SLOTS_A_TERM >= query->slot_count)
         widen(arena, query);
     uint32_t *slot = slot_of(query, term);
     if (!*slot) {
-        LIST_PUSH(arena, &query->terms, (QueryTerm){.term = term, .kind = kind, .text = text});
+        LIST_PUSH(arena, &query->terms, (QueryTerm){.term = term, .kind = kind});
         *slot = (uint32_t)query->terms.count;
     }
     return &query->terms.items[*slot - 1];

@@ -7,7 +7,6 @@
 typedef struct {
     Term term;
     TermKind kind;
-    Str text;      /* as the report first has it */
     double weight; /* about 1 for a word that is said once; for a name, also how surely it is meant as code */
     bool is_in_title;
     double rarity; /* from 0 to 1; the search sets it */
@@ -40,6 +39,6 @@ typedef struct {
 } Query;
 
 /* The term's own, which is added with no weight if it is new. It is good until the next call. */
-QueryTerm *query_term(Arena *arena, Query *query, Term term, TermKind kind, Str text);
+QueryTerm *query_term(Arena *arena, Query *query, Term term, TermKind kind);
 /* NULL if it has no such term. */
 QueryTerm *query_find(const Query *query, Term term);

@@ -45,6 +45,10 @@ void dossier_close_desks(const Dossier *dossier);
 /* The lines of some leads, as suspects. Only those in the desk's language count. */
 Suspects dossier_suspects(Dossier *dossier, Desk *desk, const Leads *leads);
 
+/* examples.c: each is false if no block makes a program. */
+bool example_in(Dossier *dossier, const Desk *desk, const CodeBlocks *blocks, bool is_test, Reproduction *out);
+bool example_of_report(Dossier *dossier, Reproduction *out);
+
 /* snippets.c: runs the report's example, and adds what it ran to the query. False only at an interrupt. */
 bool snippets_run(Dossier *dossier, Error *err);
 /* Has the model write a test, and keeps the first that fails as the bug would make it. */

@@ -65,10 +65,10 @@ typedef struct {
     Term last_word, last_pair;
 } Wording;
 
-static void add_term(const Wording *wording, Term term, TermKind kind, Str text, double share) {
+static void add_term(const Wording *wording, Term term, TermKind kind, double share) {
     if (term == NO_TERM)
         return;
-    QueryTerm *own = query_term(wording->arena, wording->query, term, kind, text);
+    QueryTerm *own = query_term(wording->arena, wording->query, term, kind);
     own->weight += wording->weight * share;
     own->is_in_title = own->is_in_title || (wording->kind == wording->title_kind && (share == 1 || kind == TERM_NAME));
 }
@@ -76,10 +76,10 @@ static void add_term(const Wording *wording, Term term, TermKind kind, Str text,
 /* Code says `dir` for directory, and `timezone` for time zone. */
 static void add_spellings(const Wording *wording, Str part) {
     for (size_t length = LEAST_SHORTENING; length <= MOST_SHORTENING && length + LEAST_CUT <= part.len; length++)
-        add_term(wording, term_of_word(wording->stemmer, str_slice(part, 0, length)), TERM_WORD, part, SHORTENING);
+        add_term(wording, term_of_word(wording->stemmer, str_slice(part, 0, length)), TERM_WORD, SHORTENING);
     Str joined = str_from(str_format(wording->arena, "%.*s%.*s", STR_ARGS(wording->last_part), STR_ARGS(part)));
     if (wording->last_part.len)
-        add_term(wording, term_of_word(wording->stemmer, joined), TERM_WORD, joined, 1);
+        add_term(wording, term_of_word(wording->stemmer, joined), TERM_WORD, 1);
 }
 
 static void add_words(Wording *wording, Str identifier) {
@@ -87,13 +87,13 @@ static void add_words(Wording *wording, Str identifier) {
         Term word = term_of_word(wording->stemmer, part);
         if (word == NO_TERM)
             continue;
-        add_term(wording, word, TERM_WORD, part, 1);
+        add_term(wording, word, TERM_WORD, 1);
         if (wording->kind <= LINE_PROSE)
             add_spellings(wording, part);
         if (wording->last_pair != NO_TERM)
-            add_term(wording, term_of_phrase(wording->last_pair, word), TERM_PHRASE, part, 1);
+            add_term(wording, term_of_phrase(wording->last_pair, word), TERM_PHRASE, 1);
         wording->last_pair = wording->last_word == NO_TERM ? NO_TERM : term_of_pair(wording->last_word, word);
-        add_term(wording, wording->last_pair, TERM_PAIR, part, 1);
+        add_term(wording, wording->last_pair, TERM_PAIR, 1);
         wording->last_word = word;
         wording->last_part = part;
     }
@@ -135,7 +135,7 @@ static void add_synonyms(Wording *wording) {
         Str word = str_from(synonyms[i][1]);
         wording->weight = weights[i];
         if (weights[i] > 0)
-            add_term(wording, term_of_word(wording->stemmer, word), TERM_WORD, word, SYNONYM);
+            add_term(wording, term_of_word(wording->stemmer, word), TERM_WORD, SYNONYM);
     }
 }
 
@@ -157,7 +157,7 @@ static void add_line(Wording *wording, Str line) {
         if (wording->kind > LINE_PROSE || looks_like_code(line, identifier))
             share = 1;
         if (share == 1 || term_of_word(wording->stemmer, identifier) != NO_TERM)
-            add_term(wording, term_of_name(identifier), TERM_NAME, identifier, share);
+            add_term(wording, term_of_name(identifier), TERM_NAME, share);
         if (!take_error(wording, identifier))
             add_words(wording, identifier);
     }
@@ -181,7 +181,7 @@ void wording_add_terms(Arena *arena, const Report *report, Query *query) {
         wording.weight = kind_weights[line->kind] / (lateness * lateness);
         add_line(&wording, line->text);
         wording.weight = 1;
-        add_term(&wording, term_of_line(quoted_code(line->text)), TERM_LINE, line->text, 1);
+        add_term(&wording, term_of_line(quoted_code(line->text)), TERM_LINE, 1);
     }
     add_synonyms(&wording);
     discount_complaints(&wording);

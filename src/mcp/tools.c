@@ -74,6 +74,15 @@ static bool begin_locate(Toolbox *toolbox, const json_t *arguments, ToolCall *ca
     return true;
 }
 
+static bool begin_locate_report(Toolbox *toolbox, const json_t *arguments, ToolCall *call, Error *err) {
+    (void)err;
+    const json_t *report = json_object_get(arguments, "report");
+    call->input = str_copy(toolbox->arena, (Str){json_string_value(report), json_string_length(report)});
+    LIST_PUSH(toolbox->arena, &call->words, "locate");
+    LIST_PUSH(toolbox->arena, &call->words, "--issue=-");
+    return true;
+}
+
 static bool begin_repair(Toolbox *toolbox, const json_t *arguments, ToolCall *call, Error *err) {
     (void)arguments, (void)err;
     LIST_PUSH(toolbox->arena, &call->words, "fix");
@@ -115,6 +124,13 @@ static const Tool tools[] = {
      true,
      {TESTS, FOLDER, BUILD, CASES, BUDGET},
      begin_locate},
+    {"locate_report",
+     "Ranks the files, functions and lines that a bug report may be about, in Python, C, Java or Prolog. It needs no tests.",
+     true,
+     {{"report", AS_TEXT, NULL, "The report's text, with any traceback and example."},
+      FOLDER,
+      {"run_snippets", AS_SWITCH, "run-snippets", "Also run its example, in a sandboxed copy; false by default."}},
+     begin_locate_report},
     {"repair",
      "Searches for a patch that makes failing tests pass, in Python, C, Java or Prolog, and gives it as a diff with its "
      "evidence. The tests run in a sandboxed copy. A patch that passes may still be wrong, so read it.",

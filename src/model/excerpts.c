@@ -46,14 +46,16 @@ static Span lines_around(Str text, size_t focus) {
     return lines;
 }
 
-/* `otherwise` is for a suspect that is in no function. */
-static Span function_region(Arena *arena, const Task *task, const SourceFile *source, Span suspect, Span otherwise) {
+static Span region_of(Arena *arena, const Task *task, const SourceFile *source, Span suspect, size_t focus,
+                      Width width) {
     const Node *node = node_at(source->root, suspect);
     const Node *function = NULL;
     for (const Node *outer = node; outer; outer = outer->parent)
         function = outer->kind == NODE_FUNCTION ? outer : function;
-    if (!function)
-        return otherwise;
+    if (!function && width == WIDTH_USUAL)
+        return (Span){0, source->text.len};
+    if (!function || width == WIDTH_LINES)
+        return lines_around(source->text, focus);
     Span lines = whole_lines(source->text, definition_span(arena, task->language, function));
     return (Span){line_preface(source->text, lines.start), lines.end};
 }
@@ -119,9 +121,7 @@ Excerpts excerpts_choose(Arena *arena, const Task *task, const Suspects *suspect
         bool is_small = source->text.len <= MIN(room, most_bytes / SHARE_OF_A_WHOLE_FILE);
         bool is_whole = width == WIDTH_FILE ? excerpts.count == 0 : width == WIDTH_USUAL && is_small;
         Span region =
-            is_whole || width == WIDTH_USUAL ? (Span){0, source->text.len} : lines_around(source->text, focus);
-        if (!is_whole && width != WIDTH_LINES)
-            region = function_region(arena, task, source, suspect->span, region);
+            is_whole ? (Span){0, source->text.len} : region_of(arena, task, source, suspect->span, focus, width);
         region = unclaimed(&excerpts, source, region, focus);
         if (region.end <= region.start)
             continue;

@@ -44,7 +44,7 @@ def test_the_official_client_lists_the_tools_and_debugs_a_program(project, mode,
     async def work(client, call):
         assert client.protocol_version == version
         tools = (await client.list_tools()).tools
-        assert [tool.name for tool in tools] == ["trace_start", "trace_command", "locate", "repair"]
+        assert [tool.name for tool in tools] == ["trace_start", "trace_command", "locate", "locate_report", "repair"]
         started = await call("trace_start", command=[sys.executable, "job.py"], stdin="39 40 41\n")
         assert "[False, False, True]" in started
         session = started.splitlines()[0].partition("session: ")[2]
@@ -60,6 +60,7 @@ def test_the_official_client_lists_the_tools_and_debugs_a_program(project, mode,
 def test_the_official_client_locates_and_repairs(project):
     async def work(_client, call):
         assert "grades.py:" in await call("locate", command=TESTS)
+        assert "1. grades.py" in await call("locate_report", report="A mark of 40 should pass.")
         assert "+    return mark >= limit" in await call("repair", command=TESTS, budget=60)
         assert "mark > limit" in (project.root / "grades.py").read_text()
         await call("repair", command=TESTS, apply=True)
