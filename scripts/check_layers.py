@@ -15,7 +15,7 @@ LAYERS = [
     ["live", "suite"],
     ["repair"],
     ["locate", "propose"],
-    ["store", "model", "trace", "index"],
+    ["store", "model", "trace", "index", "nn"],
     ["lang"],
     ["harness", "probe"],
     ["parts"],

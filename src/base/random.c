@@ -9,6 +9,11 @@ size_t random_below(Random *random, size_t bound) {
     return (size_t)((mixed ^ (mixed >> 31)) % bound);
 }
 
+double random_fraction(Random *random) {
+    const size_t steps = (size_t)1 << 53;
+    return (double)random_below(random, steps) / (double)steps;
+}
+
 /* FNV-1a. */
 uint64_t hash_more(uint64_t hash, Str bytes) {
     for (size_t i = 0; i < bytes.len; i++)
