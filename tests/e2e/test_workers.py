@@ -95,6 +95,43 @@ def test_a_crowd_of_threads_at_one_bug(project, python):
     assert project.assert_healed(python, "job.py").stderr.count("darn: healed") == 1
 
 
+BUSY_LIBRARY = """
+    #include <malloc.h>
+    #include <unistd.h>
+
+    void churn(void) {
+        for (int i = 0; i < 300; i++) {
+            void *freed = malloc(9000);
+            malloc(9000);
+            free(freed);
+        }
+        for (;; usleep(1500))
+            for (int i = 0; i < 50; i++)
+                malloc_trim(0);
+    }
+"""
+
+
+def test_a_thread_that_is_often_in_the_allocator_does_not_hang_the_checks(project):
+    library = project.folder / "busy.so"
+    project.write(f"""
+        import ctypes, threading, time
+
+        FEES = {{"air": 9}}
+
+        def fee(kind):
+            return «FEES[kind]→FEES.get(kind, 0)»
+
+        threading.Thread(target=ctypes.CDLL("{library}").churn, daemon=True).start()
+        time.sleep(0.1)
+        print(fee("air"), fee("rail"))
+    """)
+    assert project.run("cc", "-shared", "-fPIC", "-o", library, "-xc", "-", stdin=BUSY_LIBRARY).returncode == 0
+    project.environment["MALLOC_ARENA_MAX"] = "1"
+    for _ in range(5):
+        project.assert_healed(sys.executable, "job.py")
+
+
 LOCKED = """
     import _imp, logging, sys, threading, time
 

@@ -6,14 +6,17 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
 #include <signal.h>
+#include <sys/single_threaded.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 enum { ENGINE_CHANNEL = 3, READ_SIZE = 1 << 16, FALLBACK_DESCRIPTOR_LIMIT = 4096 };
+enum { FIRST_PATIENCE_MS = 100, LAST_PATIENCE_MS = 800 };
 
 static pid_t clone_unseen(void) {
     return (pid_t)syscall(SYS_clone, 0, 0, 0, 0, 0);
@@ -54,13 +57,42 @@ static void repair_interpreter(void) {
     Py_DecRef(errors);
 }
 
+/* A child that the C library does not know of may have been made while another thread held one of the allocator's
+ * locks, and would wait for it for ever. So it takes each in turn, and then says that it could. */
+static bool has_free_allocator(pid_t child, const int ends[2], int patience_ms) {
+    char sign = 0;
+    if (child == 0) {
+        mallinfo2();
+        return write(ends[1], &sign, 1) == 1;
+    }
+    struct pollfd wanted = {.fd = ends[0], .events = POLLIN};
+    return TEMP_FAILURE_RETRY(poll(&wanted, 1, patience_ms)) == 1 && read(ends[0], &sign, 1) == 1;
+}
+
+/* As fork, with a channel. Its ends are -1 if there is none. A slow child looks like a stuck one, so the last is kept.
+ */
+static pid_t clone_usable(int ends[2]) {
+    for (int patience_ms = FIRST_PATIENCE_MS; open_channel(ends); patience_ms += patience_ms / 4) {
+        bool is_checked = !__libc_single_threaded && !sandbox_is_entered() && patience_ms <= LAST_PATIENCE_MS;
+        pid_t child = clone_unseen();
+        if (child < 0 || !is_checked || has_free_allocator(child, ends, patience_ms))
+            return child;
+        if (child == 0)
+            _exit(EXIT_FAILURE);
+        kill(child, SIGKILL);
+        TEMP_FAILURE_RETRY(waitpid(child, NULL, __WALL));
+        close(ends[0]);
+        close(ends[1]);
+    }
+    ends[0] = ends[1] = -1;
+    return -1;
+}
+
 static PyObject *fork_sandboxed(PyObject *Py_UNUSED(module), PyObject *arguments) {
     int lifetime_ms, ends[2];
     if (!PyArg_ParseTuple(arguments, "i", &lifetime_ms))
         return NULL;
-    if (!open_channel(ends))
-        return PyErr_SetFromErrno(PyExc_OSError);
-    pid_t child = clone_unseen();
+    pid_t child = clone_usable(ends);
     if (child != 0)
         return keep_parent_end(child, ends);
     gate_close(ends[0]);
