@@ -483,3 +483,53 @@ def test_other_threads_are_busy_printing_and_logging(project, python):
         """
     )
     project.assert_healed(python, "job.py")
+
+
+AFTER_MANY_AWAITS = """
+    import asyncio, json, sys, tracemalloc
+
+    async def parse(text):
+        try:
+            return json.loads(text)
+        except ValueError:
+            return {}
+
+    async def churn():
+        for _ in range(1500):
+            await parse("{")
+
+    async def report(text):
+        await churn()
+        if "trace" in sys.argv:
+            tracemalloc.stop() if tracemalloc.is_tracing() else tracemalloc.start()
+        print("total", «(await parse(text))["total"]→(await parse(text)).get("total")»)
+        await churn()
+        print("share", await share(0))
+
+    async def share(count):
+        await churn()
+        return «6 // count→6 // (count or 1)»
+
+    asyncio.run(report("{"))
+"""
+
+
+@pytest.mark.parametrize(
+    ("variables", "argument"),
+    [
+        ({}, ""),
+        ({}, "trace"),
+        ({"PYTHONTRACEMALLOC": "1"}, "trace"),
+        ({"PYTHONMALLOC": "malloc"}, ""),
+        ({"PYTHONMALLOC": "debug"}, ""),
+    ],
+)
+def test_a_crash_is_heard_after_many_awaits(project, python, variables, argument):
+    project.environment.update(variables)
+    project.write(AFTER_MANY_AWAITS.replace("«6 // count→6 // (count or 1)»", "count"))
+    project.assert_healed(python, "job.py", argument)
+
+
+def test_two_crashes_are_healed_among_many_awaits(project, python):
+    project.write(AFTER_MANY_AWAITS)
+    assert project.with_fix(python, "job.py").stdout == "total None\nshare 6\n"

@@ -5,6 +5,7 @@
 #include "project.h"
 #include "sandbox.h"
 #include "sites.h"
+#include "tripwire.h"
 
 #include <signal.h>
 
@@ -138,7 +139,10 @@ HookAction hook_exception(PyObject *frame, PyObject *error, PyObject *traceback,
         if (action != HOOK_GO_ON)
             return action;
     }
-    if (!enabled || !project_owns(code) || !may_be_a_bug(error) || was_judged((Traceback *)traceback))
+    bool is_own = project_owns(code);
+    if (!is_own && !is_watched(code))
+        tripwire_ignore(code);
+    if (!enabled || !is_own || !may_be_a_bug(error) || was_judged((Traceback *)traceback))
         return HOOK_GO_ON;
     HookAction action = triage(frame, error, traceback, diversion);
     release_signals();

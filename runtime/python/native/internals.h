@@ -16,7 +16,7 @@ typedef struct {
     void *(*resize)(void *context, void *block, size_t size);
     void (*release)(void *context, void *block);
 } Allocator;
-enum { ALLOCATOR_OF_OBJECTS = 2 };
+enum { ALLOCATOR_RAW = 0, ALLOCATOR_OF_OBJECTS = 2 };
 
 OPTIONAL void PyEval_SetTrace(TraceFunction function, PyObject *object);
 OPTIONAL PyObject *PyFrame_New(PyThreadState *thread, PyObject *code, PyObject *globals, PyObject *locals);

@@ -31,7 +31,10 @@ typedef struct {
     int trace_function, profile_function, c_frame;
 
     /* In a code object. */
-    int exception_table;
+    int exception_table, file_name;
+
+    /* In a C frame, and in a type. */
+    int current_frame, basic_size;
 } Layout;
 
 extern const Layout *layout;

@@ -3,6 +3,7 @@
 #include "evaluate.h"
 #include "hook.h"
 #include "step.h"
+#include "tripwire.h"
 
 #include <string.h>
 
@@ -43,9 +44,14 @@ static void stay_unflagged(PyObject *event_tuple) {
 }
 
 static int on_exception(PyObject *frame, PyObject *event_tuple) {
+    PyObject *traceback = PyTuple_GetItem(event_tuple, 2);
+    bool ends_an_await = traceback == Py_None;
+    if (ends_an_await && !step_is_pending() && tripwire_takes_over()) {
+        disarm();
+        return 0;
+    }
     Diversion diversion;
-    HookAction action =
-        hook_exception(frame, PyTuple_GetItem(event_tuple, 1), PyTuple_GetItem(event_tuple, 2), &diversion);
+    HookAction action = hook_exception(frame, PyTuple_GetItem(event_tuple, 1), traceback, &diversion);
     if (action == HOOK_DIVERT && layout->family == FAMILY_TRACED)
         step_begin(frame, event_tuple, &diversion);
     else if (action == HOOK_DIVERT)
