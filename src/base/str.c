@@ -82,6 +82,11 @@ bool strings_contain(const Strings *strings, const char *text) {
     return name_index(strings->items, strings->count, text) >= 0;
 }
 
+void strings_add_once(Arena *arena, Strings *strings, const char *text) {
+    if (!strings_contain(strings, text))
+        LIST_PUSH(arena, strings, str_copy(arena, str_from(text)).data);
+}
+
 int name_index(const char *const *names, size_t count, const char *text) {
     for (size_t i = 0; i < count; i++)
         if (strcmp(names[i], text) == 0)

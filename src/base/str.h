@@ -43,6 +43,8 @@ Str str_replace_all(Arena *arena, Str str, Str old, Str new);
 uint64_t str_checksum(Str str);
 
 bool strings_contain(const Strings *strings, const char *text);
+/* Adds a copy, unless it is there already. */
+void strings_add_once(Arena *arena, Strings *strings, const char *text);
 /* The position of `text` among `names`, or -1. */
 int name_index(const char *const *names, size_t count, const char *text);
 

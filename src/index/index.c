@@ -118,11 +118,8 @@ static void read_entries(void *shared, size_t thread) {
     for (size_t i = building->next++; i < building->stale.count && !interrupt_is_pending(); i = building->next++)
         read_entry(&reader, &building->kept[thread], building->stale.items[i]);
     const Languages *languages = building->settings->languages;
-    for (size_t i = 0; i < languages->count; i++) {
-        const Grammar *grammar = map_find(&reader.grammars, str_from(languages->items[i]->name));
-        if (grammar && grammar->close)
-            grammar->close(grammar->self);
-    }
+    for (size_t i = 0; i < languages->count; i++)
+        grammar_close(map_find(&reader.grammars, str_from(languages->items[i]->name)));
     digester_close(reader.digester);
     arena_release(&reader.arena);
 }

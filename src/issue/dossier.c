@@ -9,8 +9,7 @@ void dossier_note(Dossier *dossier, const char *format, ...) {
     va_start(args, format);
     vsnprintf(text, sizeof text, format, args);
     va_end(args);
-    if (!strings_contain(&dossier->notes, text))
-        LIST_PUSH(dossier->arena, &dossier->notes, str_format(dossier->arena, "%s", text));
+    strings_add_once(dossier->arena, &dossier->notes, text);
 }
 
 void dossier_tell(const Dossier *dossier, const char *stage) {
@@ -28,7 +27,7 @@ Desk *dossier_desk(Dossier *dossier, const Language *language) {
     for (size_t i = 0; i < entries->count; i++)
         if (entries->items[i].language == language)
             LIST_PUSH(arena, &desk->plan.sources, entries->items[i].file);
-    const Grammar *grammar = language->open_grammar ? language->open_grammar(arena, &desk->plan) : language->grammar;
+    const Grammar *grammar = language_grammar(arena, language, &desk->plan);
     desk->shelf = (Shelf){.arena = arena, .project = desk->plan.project, .grammar = grammar};
     desk->evidence.sources = desk->plan.sources;
     desk->task = (Task){.project = desk->plan.project,
@@ -45,11 +44,8 @@ Desk *dossier_desk(Dossier *dossier, const Language *language) {
 }
 
 void dossier_close_desks(const Dossier *dossier) {
-    for (size_t i = 0; i < dossier->desks.count; i++) {
-        const Grammar *grammar = dossier->desks.items[i]->shelf.grammar;
-        if (grammar->close)
-            grammar->close(grammar->self);
-    }
+    for (size_t i = 0; i < dossier->desks.count; i++)
+        grammar_close(dossier->desks.items[i]->shelf.grammar);
 }
 
 Suspects dossier_suspects(Dossier *dossier, Desk *desk, const Leads *leads) {

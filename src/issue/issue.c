@@ -29,11 +29,7 @@ static bool retrieve(Dossier *dossier, Error *err) {
 }
 
 static void add_location(Dossier *dossier, Location location) {
-    Locations *all = &dossier->out->mending.locations;
-    for (size_t i = 0; i < all->count; i++)
-        if (all->items[i].line == location.line && strcmp(all->items[i].file, location.file) == 0)
-            return;
-    LIST_PUSH(dossier->arena, all, location);
+    locations_add_once(dossier->arena, &dossier->out->mending.locations, location);
 }
 
 /* The lines that the model blames go first, with the best score there is. */

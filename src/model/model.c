@@ -29,8 +29,7 @@ bool model_check(Arena *arena, const ModelSettings *settings, const char **warni
 
 void model_note(const Model *model, const char *text) {
     const char *note = str_format(model->arena, "%s: %s", model->transcript.model, keys_masked(model->arena, text));
-    if (!strings_contain(model->notes, note))
-        LIST_PUSH(model->arena, model->notes, note);
+    strings_add_once(model->arena, model->notes, note);
 }
 
 static void give_up(Model *model, const char *why) {

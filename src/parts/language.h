@@ -58,5 +58,7 @@ typedef struct {
 typedef LIST(const Language *) Languages;
 
 bool language_has_file(const Language *language, const char *file);
+/* It borrows the plan, and is closed with grammar_close. */
+const Grammar *language_grammar(Arena *arena, const Language *language, const TestPlan *plan);
 /* The name of the class, function, global or predicate that a unit is part of; empty if there is none. */
 const char *language_element(Arena *arena, const Language *language, const Node *unit);

@@ -9,6 +9,10 @@ bool language_has_file(const Language *language, const char *file) {
     return false;
 }
 
+const Grammar *language_grammar(Arena *arena, const Language *language, const TestPlan *plan) {
+    return language->open_grammar ? language->open_grammar(arena, plan) : language->grammar;
+}
+
 const char *language_element(Arena *arena, const Language *language, const Node *unit) {
     return language->element ? language->element(arena, unit) : unit_element(arena, unit);
 }
@@ -36,6 +40,5 @@ bool task_has_only_a_crash(const Task *task) {
 }
 
 void task_note(Arena *arena, const Task *task, const char *text) {
-    if (!strings_contain(task->notes, text))
-        LIST_PUSH(arena, task->notes, str_format(arena, "%s", text));
+    strings_add_once(arena, task->notes, text);
 }

@@ -133,6 +133,11 @@ NodeKind refine_by_operator(const Node *node) {
     return node->kind == NODE_ASSIGN && !str_is(sign->text, "=") ? NODE_UPDATE : node->kind;
 }
 
+void grammar_close(const Grammar *grammar) {
+    if (grammar && grammar->close)
+        grammar->close(grammar->self);
+}
+
 const Node *node_end(const Node *node) {
     return node + node->size;
 }

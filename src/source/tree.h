@@ -164,6 +164,9 @@ typedef struct {
 /* The root, which borrows `source`. It never fails: bad syntax becomes error nodes. */
 const Node *tree_parse(Arena *arena, const Grammar *grammar, Str source);
 
+/* Harmless for NULL, and for one that is closed. */
+void grammar_close(const Grammar *grammar);
+
 /* A `refine` for a language with C's operators. */
 NodeKind refine_by_operator(const Node *node);
 

@@ -43,11 +43,11 @@ static Span first_change(const SourceFile *source, const Edit *edit) {
     return (Span){at, at + 1};
 }
 
-static bool has_line(const Locations *locations, const Location *location) {
+void locations_add_once(Arena *arena, Locations *locations, Location location) {
     for (size_t i = 0; i < locations->count; i++)
-        if (locations->items[i].line == location->line && strcmp(locations->items[i].file, location->file) == 0)
-            return true;
-    return false;
+        if (locations->items[i].line == location.line && strcmp(locations->items[i].file, location.file) == 0)
+            return;
+    LIST_PUSH(arena, locations, location);
 }
 
 void locations_add_edited(Shelf *shelf, const Language *language, const Patch *patch, Locations *out) {
@@ -55,8 +55,7 @@ void locations_add_edited(Shelf *shelf, const Language *language, const Patch *p
         const SourceFile *source = shelf_get(shelf, part->file);
         for (size_t i = 0; source && i < part->edits.count; i++) {
             Location location = location_at(shelf, language, source, first_change(source, &part->edits.items[i]));
-            if (!has_line(out, &location))
-                LIST_PUSH(shelf->arena, out, location);
+            locations_add_once(shelf->arena, out, location);
         }
     }
 }

@@ -13,5 +13,7 @@ typedef LIST(Location) Locations;
 
 /* In the suspects' order, and each line once. */
 Locations locations_of_suspects(Shelf *shelf, const Language *language, const Suspects *suspects);
+/* Unless its line is there already. */
+void locations_add_once(Arena *arena, Locations *locations, Location location);
 /* Adds the lines at which a patch's edits begin, but for those that `out` has. */
 void locations_add_edited(Shelf *shelf, const Language *language, const Patch *patch, Locations *out);

@@ -13,8 +13,7 @@ void suite_note(const Suite *suite, const char *format, ...) {
     va_start(args, format);
     vsnprintf(text, sizeof text, format, args);
     va_end(args);
-    if (!strings_contain(suite->notes, text))
-        LIST_PUSH(suite->arena, suite->notes, str_format(suite->arena, "%s", text));
+    strings_add_once(suite->arena, suite->notes, text);
 }
 
 bool suite_open(Arena *arena, const SuiteSettings *settings, Strings *notes, Suite *out, Error *err) {
@@ -46,14 +45,8 @@ bool station_restart(Suite *suite, Station *station, Error *err) {
     return suite->runner->open(&station->arena, &bench, &station->worker, err);
 }
 
-void suite_close_grammar(Suite *suite) {
-    const Grammar *grammar = suite->shelf.grammar;
-    if (grammar && grammar->close)
-        grammar->close(grammar->self);
-}
-
 void suite_close(Suite *suite) {
-    suite_close_grammar(suite);
+    grammar_close(suite->shelf.grammar);
     for (size_t i = 0; i < suite->stations.count; i++)
         station_close(suite, &suite->stations.items[i]);
     workspace_close(&suite->workspace);

@@ -60,7 +60,6 @@ Judge suite_judge(Suite *suite);
 
 /* The rest is for the files of this folder. */
 void suite_note(const Suite *suite, const char *format, ...) PRINTF_LIKE(2);
-void suite_close_grammar(Suite *suite);
 /* Ends a station's worker, if it has one, and starts another on a new lane. */
 bool station_restart(Suite *suite, Station *station, Error *err);
 void station_close(const Suite *suite, Station *station);

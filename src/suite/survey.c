@@ -90,10 +90,9 @@ static bool try_runner(Suite *suite, const Language *language, const Runner *run
     suite->language = language;
     suite->runner = runner;
     suite->settings.plan.sources = sources_in(suite, language);
-    suite_close_grammar(suite);
-    suite->shelf = (Shelf){.arena = arena, .project = suite->settings.plan.project, .grammar = language->grammar};
-    if (language->open_grammar)
-        suite->shelf.grammar = language->open_grammar(arena, &suite->settings.plan);
+    grammar_close(suite->shelf.grammar);
+    suite->shelf = (Shelf){.arena = arena, .project = suite->settings.plan.project};
+    suite->shelf.grammar = language_grammar(arena, language, &suite->settings.plan);
     suite->survey = (Survey){0};
     suite->reaches = suite->facts = (Map){0};
     suite->shared = runner->begin(arena, &suite->settings.plan);
