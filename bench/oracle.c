@@ -41,7 +41,7 @@ static Sequences from_the_oracle(Experiment *experiment) {
 
 static void prepare(Experiment *experiment, uint64_t seed) {
     Arena *arena = &experiment->arena;
-    LstmShape shape = {SYMBOLS, SIZE, SIZE};
+    LstmShape shape = {SYMBOLS, SIZE, SIZE, NULL};
     experiment->random = (Random){~seed};
     experiment->oracle = lstm_new(arena, shape, &experiment->random);
     const Weights *weights = &experiment->oracle.weights;

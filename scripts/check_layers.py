@@ -15,6 +15,7 @@ LAYERS = [
     ["live", "suite"],
     ["repair"],
     ["locate", "propose"],
+    ["learn"],
     ["store", "model", "trace", "index", "nn"],
     ["lang"],
     ["harness", "probe"],

@@ -15,7 +15,7 @@ typedef enum {
 
 /* Words may have flags among them, and one that begins with a single dash is not a flag. After `start`, they are a
  * command. */
-typedef enum { TAKES_NOTHING, TAKES_ID, TAKES_COMMAND, TAKES_WORDS } Operands;
+typedef enum { TAKES_NOTHING, TAKES_ID, TAKES_PATHS, TAKES_COMMAND, TAKES_WORDS } Operands;
 
 typedef struct {
     const char *name;
@@ -29,5 +29,5 @@ typedef struct {
     void (*print_more_help)(void); /* before its flags; may be NULL */
 } Command;
 
-extern const Command cmd_run, cmd_resume, cmd_suspend, cmd_fix, cmd_locate, cmd_trace, cmd_mcp, cmd_log, cmd_show,
-    cmd_apply, cmd_revert, cmd_forget, cmd_doctor, cmd_engine;
+extern const Command cmd_run, cmd_resume, cmd_suspend, cmd_fix, cmd_locate, cmd_train, cmd_trace, cmd_mcp, cmd_log,
+    cmd_show, cmd_apply, cmd_revert, cmd_forget, cmd_doctor, cmd_engine;

@@ -6,6 +6,7 @@
 #include "cli/registry.h"
 #include "cli/test_flags.h"
 #include "cli/trace_flags.h"
+#include "cli/train_flags.h"
 #include "cli/values.h"
 #include "live/launch.h"
 
@@ -302,6 +303,14 @@ const Flag flag_table[] = {
     {"no-feedback", NULL, FLAGS_RUN | FLAGS_FIX, set_no_feedback,
      "do not tell the model why its patches were rejected"},
     {"agent-turns", "N", FLAGS_RUN | FLAGS_FIX, set_agent_turns, "turns of the generator 'agent' (default 30)"},
+    {"corpus", "DIR", FLAGS_TRAIN, add_corpus, "also learn from the files here that are most like yours; repeatable"},
+    {"exclude", "GLOB", FLAGS_TRAIN, add_exclude, "do not learn from what this matches; repeatable"},
+    {"language", "NAME", FLAGS_TRAIN, set_language, "python, c, java or prolog (default: that of most of the code)"},
+    {"budget", "TIME", FLAGS_TRAIN, set_budget, "the most time to take, as 90s or 5m (default 10m)"},
+    {"seed", "N", FLAGS_TRAIN, set_seed, "the seed for the weights and the mistakes (default 0)"},
+    {"jobs", "N", FLAGS_TRAIN, set_jobs, "how many threads, up to 4 (default: one for each core)"},
+    {"rate", "R", FLAGS_TRAIN, set_rate, "the highest learning rate (default 0.005)"},
+    {"no-adversarial", NULL, FLAGS_TRAIN, set_no_adversarial, "train by likelihood only"},
     {"session", "NAME", FLAGS_TRACE, set_session, "one of several sessions in a project"},
     {"stdin", "FILE", FLAGS_TRACE, set_stdin, "what the program reads, in place of darn's own stdin"},
     {"timeout", "TIME", FLAGS_TRACE, set_time_limit,

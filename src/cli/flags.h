@@ -18,6 +18,7 @@ typedef enum {
     FLAGS_DOCTOR = 1 << 7,
     FLAGS_TRACE = 1 << 8,
     FLAGS_MCP = 1 << 9,
+    FLAGS_TRAIN = 1 << 10,
     FLAGS_MODEL = FLAGS_RUN | FLAGS_TESTS,
 } FlagGroup;
 
@@ -35,6 +36,12 @@ typedef struct {
 } IssueOptions;
 
 typedef struct {
+    const Language *language; /* or NULL */
+    float rate;               /* 0 unless it is given */
+    bool is_only_likelihood;
+} TrainOptions;
+
+typedef struct {
     Settings settings;  /* with its paths resolved, but no root, engine or candidates yet */
     Strings candidates; /* as written */
     bool has_on_crash;  /* if not, it depends on whether there is a terminal */
@@ -43,6 +50,7 @@ typedef struct {
     const char *needs_model; /* a flag that named a part which asks one; or NULL */
     IssueOptions issue;
     TraceOptions trace;
+    TrainOptions train;
     bool is_off;
     bool apply;
     HintLevel hint;

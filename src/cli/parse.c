@@ -115,7 +115,7 @@ static bool take_variables(const Parser *parser, Error *err) {
 
 static bool check_operands(const Command *command, const Strings *operands, Error *err) {
     size_t most = command->operands == TAKES_ID ? 1 : 0;
-    if (command->operands == TAKES_COMMAND || command->operands == TAKES_WORDS || operands->count <= most)
+    if (command->operands > TAKES_ID || operands->count <= most)
         return true;
     return error_set(err, "unexpected argument '%s' for 'darn %s'", operands->items[most], command->name);
 }

@@ -2,7 +2,10 @@
  * gets one plain line. */
 #pragma once
 
-#include "suite/mending.h"
+#include "parts/listener.h"
+
+#include <stdbool.h>
+#include <stdint.h>
 
 typedef struct {
     int64_t start_ms, budget_ms, drawn_ms;

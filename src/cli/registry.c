@@ -12,8 +12,10 @@
 #include "locate/spectrum.h"
 #include "locate/stack.h"
 #include "propose/agent.h"
+#include "propose/baselines.h"
 #include "propose/genetic.h"
 #include "propose/given.h"
+#include "propose/seqgan.h"
 #include "propose/templates.h"
 #include "propose/thought.h"
 
@@ -21,8 +23,9 @@ static const Language *languages[] = {&lang_python, &lang_c, &lang_java, &lang_p
 static const Locator *locators[] = {&locator_patches,   &locator_metallaxis, &locator_muse,  &locator_ochiai,
                                     &locator_tarantula, &locator_dstar,      &locator_stack, &locator_diagnostics,
                                     &locator_sources,   &locator_report,     &locator_model};
-static const Generator *generators[] = {&generator_given, &generator_templates, &generator_genetic, &generator_model,
-                                        &generator_agent};
+static const Generator *generators[] = {&generator_given,  &generator_templates, &generator_genetic,
+                                        &generator_seqgan, &generator_disabling, &generator_conditions,
+                                        &generator_model,  &generator_agent};
 
 const Parts *registry_parts(void) {
     static const Parts parts = {

@@ -52,6 +52,7 @@ static bool complete_settings(Arena *arena, Options *options, Error *err) {
     MendingSettings *settings = &options->tests;
     settings->generators = common->generators;
     settings->given = common->given;
+    settings->store = settings_store_folder(arena, common);
     settings->budget_ms = options->has_budget ? common->budget_ms : USUAL_BUDGET_MS;
     settings->confidence = options->has_confidence ? common->confidence : LEVEL_LIKELY;
     TestPlan *plan = &settings->suite.plan;

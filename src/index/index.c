@@ -92,17 +92,13 @@ static const Grammar *grammar_for(Reader *reader, const Language *language) {
     return *slot;
 }
 
-static bool is_source(const Language *language, Str text) {
-    return text.len && !memchr(text.data, '\0', text.len) && (!language->recognises || language->recognises(text));
-}
-
 static void read_entry(Reader *reader, Arena *keep, Entry *entry) {
     Arena scratch = {0};
     Str text;
     Error ignored;
     if (!project_read_disk(&scratch, reader->building->settings->plan->project, entry->file, &text, &ignored)) {
         entry->stamp = (Stamp){0};
-    } else if (is_source(entry->language, text)) {
+    } else if (language_has_text(entry->language, text)) {
         const SourceFile *source = source_parse(&scratch, grammar_for(reader, entry->language), entry->file, text);
         digest(reader->digester, keep, source, entry);
         if (entry->language->open_grammar && source->root->size == 1) /* its reader may be installed later */

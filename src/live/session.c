@@ -56,6 +56,8 @@ static bool search_for_patch(Taking *taking, const Parts *parts, Findings *findi
         return error_set(err, "this darn does not know the language '%s'", session->crash.language);
     task.shelf = &(Shelf){.arena = session->arena, .project = task.project, .grammar = task.language->grammar};
     if (session->store) {
+        const char *folder = store_folder(session->store);
+        task.store = store_is_private(session->arena, folder) ? folder : NULL;
         Record crash = crash_record(&session->crash);
         taking->withdrawn = remembered_withdrawal(session->store, task.shelf, &crash.crash);
     }

@@ -11,7 +11,7 @@ typedef struct {
     float *gates;        /* [GATES][size] */
     const float *before; /* the memory */
     float *after;        /* may be `before`, if there is to be no way back */
-    float *squashed;     /* of `after` */
+    float *squashed;     /* of `after`; likewise, it may be the output */
 } Cell;
 
 /* The gates are given as sums, and left as activations. */

@@ -4,13 +4,16 @@
 #include "nn/vector.h"
 
 #include <math.h>
+#include <string.h>
 
+enum { MOST_CUES = 16 };
 static const double FIRST_DEVIATION = 0.1;
 
 Lstm lstm_new(Arena *arena, LstmShape shape, Random *random) {
     Lstm lstm = {.shape = shape};
     Weights *weights = &lstm.weights;
-    lstm.embeddings = weights_add(arena, weights, "embeddings", shape.symbols + 1, shape.embedding);
+    size_t cue_symbols = shape.conditioning ? shape.conditioning->cue_symbols : shape.symbols + 1;
+    lstm.embeddings = weights_add(arena, weights, "embeddings", cue_symbols, shape.embedding);
     lstm.from_input = weights_add(arena, weights, "from_input", shape.embedding, GATES * shape.hidden);
     lstm.from_hidden = weights_add(arena, weights, "from_hidden", shape.hidden, GATES * shape.hidden);
     lstm.gate_bias = weights_add(arena, weights, "gate_bias", 1, GATES * shape.hidden);
@@ -18,7 +21,7 @@ Lstm lstm_new(Arena *arena, LstmShape shape, Random *random) {
     lstm.logit_bias = weights_add(arena, weights, "logit_bias", 1, shape.symbols);
     weights->values = ARENA_NEW(arena, float, weights->count);
     const Tensor drawn[] = {lstm.embeddings, lstm.from_input, lstm.from_hidden, lstm.to_logits};
-    for (size_t i = 0; i < COUNT(drawn); i++)
+    for (size_t i = 0; random && i < COUNT(drawn); i++)
         weights_randomise(weights, drawn[i], FIRST_DEVIATION, random);
     return lstm;
 }
@@ -27,14 +30,32 @@ static Matrix own(const Lstm *lstm, Tensor tensor) {
     return tensor_in(lstm->weights.values, tensor);
 }
 
-static size_t symbol_before(const Lstm *lstm, Sequences batch, size_t index, size_t step) {
-    return step ? sequence_at(batch, index)[step - 1] : lstm->shape.symbols;
+size_t lstm_lead(const Lstm *lstm) {
+    return lstm->shape.conditioning ? lstm->shape.conditioning->lead : 0;
 }
 
-static void embed(const Lstm *lstm, Sequences batch, size_t step, Matrix inputs) {
-    for (size_t i = 0; i < batch.count; i++)
-        matrix_fill_rows(matrix_rows(inputs, i, 1),
-                         matrix_row(own(lstm, lstm->embeddings), symbol_before(lstm, batch, i, step)));
+/* How many there are: none for padding. */
+static size_t cues_at(const Lstm *lstm, Sequences batch, size_t index, size_t step, Symbol cues[MOST_CUES]) {
+    const Conditioning *conditioning = lstm->shape.conditioning;
+    if (!conditioning) {
+        cues[0] = step ? sequence_at(batch, index)[step - 1] : (Symbol)lstm->shape.symbols;
+        return 1;
+    }
+    if (step < conditioning->lead)
+        conditioning->introduce(batch.subjects[index], step, cues);
+    else if (!conditioning->cue(draft_of(batch, index, step - conditioning->lead), cues))
+        return 0;
+    return conditioning->cues;
+}
+
+/* False for padding. */
+static bool embed(const Lstm *lstm, Sequences batch, size_t index, size_t step, float *input) {
+    Symbol cues[MOST_CUES];
+    size_t count = cues_at(lstm, batch, index, step, cues);
+    memset(input, 0, lstm->shape.embedding * sizeof *input);
+    for (size_t i = 0; i < count; i++)
+        vector_add(input, matrix_row(own(lstm, lstm->embeddings), cues[i]), 1, lstm->shape.embedding);
+    return count > 0;
 }
 
 static void begin_gates(const Lstm *lstm, Matrix inputs, Matrix gates) {
@@ -53,16 +74,20 @@ static void find_logits(const Lstm *lstm, Matrix outputs, Matrix logits) {
 typedef struct {
     const Lstm *lstm;
     Sequences batch;
-    Matrix inputs, gates, squashed, logits;
+    size_t steps;
+    Matrix inputs, gates, squashed;
+    bool *is_written;         /* not padding */
     Matrix memories, outputs; /* these begin one step earlier, with zeros */
+    Matrix logits;            /* and this after the lead */
 } Pass;
 
 static Matrix at_step(const Pass *pass, Matrix all, size_t step) {
     return matrix_rows(all, step * pass->batch.count, pass->batch.count);
 }
 
-static Matrix after_the_start(const Pass *pass, Matrix all) {
-    return matrix_rows(all, pass->batch.count, all.rows - pass->batch.count);
+/* The rows that have logits. */
+static Matrix after_the_lead(const Pass *pass, Matrix all) {
+    return matrix_rows(all, all.rows - pass->logits.rows, pass->logits.rows);
 }
 
 static Cell cell_at(const Pass *pass, size_t row) {
@@ -72,18 +97,19 @@ static Cell cell_at(const Pass *pass, size_t row) {
 
 static Pass forward(const Lstm *lstm, Room *room, Sequences batch) {
     LstmShape shape = lstm->shape;
-    size_t rows = batch.count * batch.length;
-    Pass pass = {.lstm = lstm, .batch = batch};
+    Pass pass = {.lstm = lstm, .batch = batch, .steps = lstm_lead(lstm) + batch.length};
+    size_t rows = batch.count * pass.steps;
+    pass.is_written = room_take(room, rows, sizeof(bool));
     pass.inputs = room_matrix(room, rows, shape.embedding);
     pass.gates = room_matrix(room, rows, GATES * shape.hidden);
     pass.squashed = room_matrix(room, rows, shape.hidden);
-    pass.logits = room_matrix(room, rows, shape.symbols);
+    pass.logits = room_matrix(room, batch.count * batch.length, shape.symbols);
     pass.memories = room_zeros(room, rows + batch.count, shape.hidden);
     pass.outputs = room_zeros(room, rows + batch.count, shape.hidden);
-    for (size_t step = 0; step < batch.length; step++)
-        embed(lstm, batch, step, at_step(&pass, pass.inputs, step));
+    for (size_t row = 0; row < rows; row++)
+        pass.is_written[row] = embed(lstm, batch, row % batch.count, row / batch.count, matrix_row(pass.inputs, row));
     begin_gates(lstm, pass.inputs, pass.gates);
-    for (size_t step = 0; step < batch.length; step++) {
+    for (size_t step = 0; step < pass.steps; step++) {
         matrix_add_product(at_step(&pass, pass.gates, step), at_step(&pass, pass.outputs, step),
                            own(lstm, lstm->from_hidden));
         for (size_t row = step * batch.count; row < (step + 1) * batch.count; row++) {
@@ -91,21 +117,23 @@ static Pass forward(const Lstm *lstm, Room *room, Sequences batch) {
             cell_forward(&cell, matrix_row(pass.outputs, row + batch.count));
         }
     }
-    find_logits(lstm, after_the_start(&pass, pass.outputs), pass.logits);
+    find_logits(lstm, after_the_lead(&pass, pass.outputs), pass.logits);
     return pass;
 }
 
 /* Leaves the loss's gradient in the logits' place. */
 static double weigh_logits(const Pass *pass, const float *worths) {
     Sequences batch = pass->batch;
+    const bool *is_written = pass->is_written + lstm_lead(pass->lstm) * batch.count;
     double loss = 0;
     for (size_t row = 0; row < pass->logits.rows; row++) {
         size_t position = row % batch.count * batch.length + row / batch.count;
         float *odds = matrix_row(pass->logits, row);
         float sum = vector_odds(odds, pass->logits.columns);
-        loss -= worths[position] * log((double)odds[batch.symbols[position]] / sum);
-        vector_scale(odds, worths[position] / sum, pass->logits.columns);
-        odds[batch.symbols[position]] -= worths[position];
+        float worth = is_written[row] ? worths[position] : 0;
+        loss -= worth * log((double)odds[batch.symbols[position]] / sum);
+        vector_scale(odds, worth / sum, pass->logits.columns);
+        odds[batch.symbols[position]] -= worth;
     }
     return loss;
 }
@@ -115,7 +143,7 @@ static void back_through_time(const Pass *pass, Room *room, Matrix of_outputs) {
     size_t count = pass->batch.count;
     Matrix of_memories = room_zeros(room, count, pass->lstm->shape.hidden);
     Matrix to_hidden = matrix_transposed(own(pass->lstm, pass->lstm->from_hidden));
-    for (size_t step = pass->batch.length; step-- > 0;) {
+    for (size_t step = pass->steps; step-- > 0;) {
         for (size_t i = 0; i < count; i++) {
             Cell cell = cell_at(pass, step * count + i);
             cell_backward(&cell, matrix_row(of_outputs, step * count + i), matrix_row(of_memories, i));
@@ -130,10 +158,10 @@ static void backward(const Pass *pass, Room *room, float *gradient) {
     Sequences batch = pass->batch;
     size_t rows = pass->gates.rows;
     matrix_sum_rows(tensor_in(gradient, lstm->logit_bias).values, pass->logits);
-    matrix_add_product(tensor_in(gradient, lstm->to_logits), matrix_transposed(after_the_start(pass, pass->outputs)),
+    matrix_add_product(tensor_in(gradient, lstm->to_logits), matrix_transposed(after_the_lead(pass, pass->outputs)),
                        pass->logits);
-    Matrix of_outputs = room_matrix(room, rows, lstm->shape.hidden);
-    matrix_multiply(of_outputs, pass->logits, matrix_transposed(own(lstm, lstm->to_logits)));
+    Matrix of_outputs = room_zeros(room, rows, lstm->shape.hidden);
+    matrix_multiply(after_the_lead(pass, of_outputs), pass->logits, matrix_transposed(own(lstm, lstm->to_logits)));
 
     back_through_time(pass, room, of_outputs);
     matrix_sum_rows(tensor_in(gradient, lstm->gate_bias).values, pass->gates);
@@ -144,9 +172,11 @@ static void backward(const Pass *pass, Room *room, float *gradient) {
     Matrix of_inputs = room_matrix(room, rows, lstm->shape.embedding);
     matrix_multiply(of_inputs, pass->gates, matrix_transposed(own(lstm, lstm->from_input)));
     for (size_t row = 0; row < rows; row++) {
-        size_t symbol = symbol_before(lstm, batch, row % batch.count, row / batch.count);
-        vector_add(matrix_row(tensor_in(gradient, lstm->embeddings), symbol), matrix_row(of_inputs, row), 1,
-                   of_inputs.columns);
+        Symbol cues[MOST_CUES];
+        size_t count = cues_at(lstm, batch, row % batch.count, row / batch.count, cues);
+        for (size_t i = 0; i < count; i++)
+            vector_add(matrix_row(tensor_in(gradient, lstm->embeddings), cues[i]), matrix_row(of_inputs, row), 1,
+                       of_inputs.columns);
     }
 }
 
@@ -159,34 +189,51 @@ double lstm_loss(const Lstm *lstm, Room *room, Sequences batch, const float *wor
     return loss;
 }
 
-static void draw(Matrix logits, Sequences batch, size_t step, Random *random) {
+LstmState lstm_begin(const Lstm *lstm, Room *room, size_t count) {
+    LstmShape shape = lstm->shape;
+    LstmState state;
+    state.memories = room_zeros(room, count, shape.hidden);
+    state.outputs = room_zeros(room, count, shape.hidden);
+    state.inputs = room_matrix(room, count, shape.embedding);
+    state.gates = room_matrix(room, count, GATES * shape.hidden);
+    state.logits = room_matrix(room, count, shape.symbols);
+    return state;
+}
+
+void lstm_advance(const Lstm *lstm, const LstmState *state, Sequences batch, size_t step) {
+    Matrix gates = matrix_rows(state->gates, 0, batch.count);
+    for (size_t i = 0; i < batch.count; i++)
+        embed(lstm, batch, i, step, matrix_row(state->inputs, i));
+    begin_gates(lstm, matrix_rows(state->inputs, 0, batch.count), gates);
+    matrix_add_product(gates, matrix_rows(state->outputs, 0, batch.count), own(lstm, lstm->from_hidden));
+    for (size_t i = 0; i < batch.count; i++) {
+        float *memory = matrix_row(state->memories, i);
+        float *output = matrix_row(state->outputs, i);
+        cell_forward(&(Cell){lstm->shape.hidden, matrix_row(gates, i), memory, memory, output}, output);
+    }
+}
+
+void lstm_predict(const Lstm *lstm, const LstmState *state, size_t count) {
+    find_logits(lstm, matrix_rows(state->outputs, 0, count), matrix_rows(state->logits, 0, count));
+}
+
+static void draw(Matrix logits, Sequences batch, size_t position, Random *random) {
     for (size_t i = 0; i < batch.count; i++) {
         float *odds = matrix_row(logits, i);
-        float sum = vector_odds(odds, logits.columns);
-        sequence_at(batch, i)[step] = (Symbol)vector_pick(odds, logits.columns, sum * (float)random_fraction(random));
+        float target = vector_odds(odds, logits.columns) * (float)random_fraction(random);
+        sequence_at(batch, i)[position] = (Symbol)vector_pick(odds, logits.columns, target);
     }
 }
 
 void lstm_complete(const Lstm *lstm, Room *room, Sequences batch, size_t given, Random *random) {
-    LstmShape shape = lstm->shape;
+    size_t lead = lstm_lead(lstm);
     room_clear(room);
-    Matrix inputs = room_matrix(room, batch.count, shape.embedding);
-    Matrix gates = room_matrix(room, batch.count, GATES * shape.hidden);
-    Matrix logits = room_matrix(room, batch.count, shape.symbols);
-    Matrix memories = room_zeros(room, batch.count, shape.hidden);
-    Matrix outputs = room_zeros(room, batch.count, shape.hidden);
-    float *squashed = room_matrix(room, 1, shape.hidden).values;
-    for (size_t step = 0; step < batch.length; step++) {
-        embed(lstm, batch, step, inputs);
-        begin_gates(lstm, inputs, gates);
-        matrix_add_product(gates, outputs, own(lstm, lstm->from_hidden));
-        for (size_t i = 0; i < batch.count; i++) {
-            float *memory = matrix_row(memories, i);
-            cell_forward(&(Cell){shape.hidden, matrix_row(gates, i), memory, memory, squashed}, matrix_row(outputs, i));
-        }
-        if (step >= given) {
-            find_logits(lstm, outputs, logits);
-            draw(logits, batch, step, random);
+    LstmState state = lstm_begin(lstm, room, batch.count);
+    for (size_t step = 0; given < batch.length && step < lead + batch.length; step++) {
+        lstm_advance(lstm, &state, batch, step);
+        if (step >= lead + given) {
+            lstm_predict(lstm, &state, batch.count);
+            draw(state.logits, batch, step - lead, random);
         }
     }
 }

@@ -24,11 +24,15 @@ Seqgan seqgan_open(Arena *arena, const SeqganSettings *settings) {
     seqgan.by_likelihood = adam_for(arena, &seqgan.writer.weights, settings->likelihood_rate);
     seqgan.by_policy = adam_for(arena, &seqgan.writer.weights, settings->policy_rate);
     seqgan.of_critic = adam_for(arena, &seqgan.critic.weights, settings->critic_rate);
-    for (SeqganThread *thread = seqgan.threads; thread < seqgan.threads + settings->threads; thread++) {
-        thread->random = (Random){random_below(&random, SIZE_MAX)};
+    for (SeqganThread *thread = seqgan.threads; thread < seqgan.threads + settings->threads; thread++)
         thread->gradient = ARENA_NEW(arena, float, MAX(seqgan.writer.weights.count, seqgan.critic.weights.count));
-    }
+    seqgan_reseed(&seqgan, &random);
     return seqgan;
+}
+
+void seqgan_reseed(const Seqgan *seqgan, Random *random) {
+    for (size_t i = 0; i < seqgan->settings.threads; i++)
+        seqgan->threads[i].random = (Random){random_below(random, SIZE_MAX)};
 }
 
 void seqgan_close(const Seqgan *seqgan) {
@@ -85,6 +89,18 @@ static Sequences copy_of(SeqganThread *thread, Sequences part) {
     return part;
 }
 
+/* What the critic is given for them. */
+static Sequences shown(const Seqgan *seqgan, SeqganThread *thread, Sequences part) {
+    const Conditioning *conditioning = seqgan->settings.writer.conditioning;
+    if (!conditioning)
+        return part;
+    Sequences all = {.count = part.count, .length = conditioning->lead + part.length};
+    all.symbols = room_take(&thread->for_batches, all.count * all.length, sizeof(Symbol));
+    for (size_t i = 0; i < part.count; i++)
+        conditioning->show(draft_of(part, i, part.length), sequence_at(all, i));
+    return all;
+}
+
 static double write_part(const Seqgan *seqgan, SeqganThread *thread, Sequences part) {
     lstm_complete(&seqgan->writer, &thread->for_networks, part, 0, &thread->random);
     return 0;
@@ -107,10 +123,10 @@ static double criticise_part(const Seqgan *seqgan, SeqganThread *thread, Sequenc
     Sequences written = copy_of(thread, real);
     write_part(seqgan, thread, written);
     Room *room = &thread->for_networks;
-    double loss =
-        cnn_loss(&seqgan->critic, room, real, floats(thread, real.count, 1), &thread->random, thread->gradient);
-    return loss +
-           cnn_loss(&seqgan->critic, room, written, floats(thread, real.count, 0), &thread->random, thread->gradient);
+    double loss = cnn_loss(&seqgan->critic, room, shown(seqgan, thread, real), floats(thread, real.count, 1),
+                           &thread->random, thread->gradient);
+    return loss + cnn_loss(&seqgan->critic, room, shown(seqgan, thread, written), floats(thread, real.count, 0),
+                           &thread->random, thread->gradient);
 }
 
 double seqgan_criticise(Seqgan *seqgan, Sequences real) {
@@ -126,7 +142,7 @@ static float *rewards_for(const Seqgan *seqgan, SeqganThread *thread, Sequences 
         size_t rollouts = given == part.length ? 1 : seqgan->settings.rollouts;
         for (size_t rollout = 0; rollout < rollouts; rollout++) {
             lstm_complete(&seqgan->roller, &thread->for_networks, rolled, given, &thread->random);
-            cnn_judge(&seqgan->critic, &thread->for_networks, rolled, chances);
+            cnn_judge(&seqgan->critic, &thread->for_networks, shown(seqgan, thread, rolled), chances);
             for (size_t i = 0; i < part.count; i++)
                 rewards[i * part.length + given - 1] += chances[i] / (float)rollouts;
         }

@@ -27,13 +27,15 @@ typedef struct {
 
 Seqgan seqgan_open(Arena *arena, const SeqganSettings *settings);
 void seqgan_close(const Seqgan *seqgan);
+/* After this, what it draws does not depend on what it drew before. */
+void seqgan_reseed(const Seqgan *seqgan, Random *random);
 
 /* Fills the batch with the writer's sequences. */
 void seqgan_write(const Seqgan *seqgan, Sequences batch);
 
 /* Each takes one step, and gives a mean from before it: NAN, with no step, if training has diverged. */
 
-/* The loss for each symbol. */
+/* The loss for each symbol, padding included. */
 double seqgan_imitate(Seqgan *seqgan, Sequences real);
 /* The critic's loss for each sequence, on these and as many of the writer's. */
 double seqgan_criticise(Seqgan *seqgan, Sequences real);

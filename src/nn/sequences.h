@@ -9,7 +9,8 @@ typedef uint32_t Symbol;
 
 typedef struct {
     size_t count, length;
-    Symbol *symbols; /* [count][length] */
+    Symbol *symbols;       /* [count][length] */
+    const void **subjects; /* what each is about; or NULL */
 } Sequences;
 
 Sequences sequences_new(Arena *arena, size_t count, size_t length);

@@ -58,6 +58,8 @@ typedef struct {
 typedef LIST(const Language *) Languages;
 
 bool language_has_file(const Language *language, const char *file);
+/* Whether what such a file holds could be its source. */
+bool language_has_text(const Language *language, Str text);
 /* It borrows the plan, and is closed with grammar_close. */
 const Grammar *language_grammar(Arena *arena, const Language *language, const TestPlan *plan);
 /* The name of the class, function, global or predicate that a unit is part of; empty if there is none. */

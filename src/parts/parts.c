@@ -2,11 +2,17 @@
 
 #include "source/units.h"
 
+#include <string.h>
+
 bool language_has_file(const Language *language, const char *file) {
     for (const char *const *extension = language->extensions; *extension; extension++)
         if (str_ends(str_from(file), *extension))
             return true;
     return false;
+}
+
+bool language_has_text(const Language *language, Str text) {
+    return text.len && !memchr(text.data, '\0', text.len) && (!language->recognises || language->recognises(text));
 }
 
 const Grammar *language_grammar(Arena *arena, const Language *language, const TestPlan *plan) {

@@ -41,6 +41,7 @@ typedef struct {
     GivenDiffs given;
     Strings corpus;       /* the paths of further sources of ingredients */
     const TestPlan *plan; /* NULL for a live crash */
+    const char *store;    /* the folder that may have a trained model; or NULL */
     Model *model;         /* or NULL */
     Strings *notes;       /* a part that has to pass something over says so here, for the user */
     BugReport *report;    /* or NULL */
@@ -91,6 +92,7 @@ typedef struct {
     const Trials *trials; /* all that were proposed so far */
     double floor;         /* the least promise that is wanted now */
     void **memory;        /* the generator's own, from round to round; NULL at first */
+    bool is_alone;        /* it is the only generator that was asked for */
 
     /* A generator that asks the model has turn after turn, until it says that it is done. */
     Trials last; /* what it proposed in its last turn, judged */

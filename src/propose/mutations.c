@@ -36,6 +36,8 @@ static const struct {
     {"move", mutate_by_moving, MUTATE_IN_ALL_WAYS, "a statement is in the wrong place"},
     {"delete", mutate_by_deleting, MUTATE_WHOLE_STATEMENTS, "a statement should not be there"},
     {"borrow", mutate_by_borrowing, MUTATE_WHOLE_STATEMENTS, "a step or a condition is missing or wrong"},
+    {"disable", mutate_by_disabling, MUTATE_BY_DISABLING, "some code should not run"},
+    {"precondition", mutate_by_precondition, MUTATE_CONDITIONS, "a step should be taken only in some cases"},
 };
 
 /* How far one unit has been worked. */
@@ -82,16 +84,23 @@ static bool is_worth_changing(const Node *unit) {
     return unit && !is_prose && unit->kind != NODE_IMPORT && unit->kind != NODE_ERROR && unit->kind != NODE_CLASS;
 }
 
+/* The narrow ranges have families that no other needs. */
+static bool takes_family(MutationRange range, const Spot *spot, MutationRange of_family) {
+    bool is_general = of_family == MUTATE_IN_ALL_WAYS || of_family == MUTATE_WHOLE_STATEMENTS;
+    return range == MUTATE_IN_ALL_WAYS || spot->confines ? is_general : of_family == range;
+}
+
 static void work_on(Mutator *mutator, Spot spot) {
     Arena scratch = {0};
     spot.arena = &scratch;
     spot.function = function_around(spot.unit);
+    spot.confines = mutator->range == MUTATE_CONDITIONS ? node_child(spot.unit, ROLE_CONDITION) : NULL;
     if (unit_nodes(&scratch, spot.unit).count <= MOST_UNIT_NODES) {
         scope_survey(&spot);
         for (size_t i = 0; i < COUNT(families); i++) {
             spot.family = families[i].name;
             spot.mistake = families[i].mistake;
-            if (mutator->range == MUTATE_IN_ALL_WAYS || families[i].range == mutator->range)
+            if (takes_family(mutator->range, &spot, families[i].range))
                 families[i].mutate(&spot);
         }
     }
@@ -124,6 +133,10 @@ static void stock(Mutator *mutator, const Suspects *suspects) {
     }
 }
 
+double suspect_weight(const Suspects *suspects, size_t index) {
+    return MAX(pow(suspects->items[index].score / suspects->items[0].score, SHARPNESS), LEAST_WEIGHT);
+}
+
 /* A patch is ranked by the first evidence alone, since the patches that pass are what later evidence is made of. */
 void mutator_propose(Mutator *mutator, const Round *round, Candidates *out) {
     Pantry *pantry = &mutator->pantry;
@@ -138,7 +151,7 @@ void mutator_propose(Mutator *mutator, const Round *round, Candidates *out) {
         const Node *unit = source ? unit_of(node_at(source->root, suspect->span)) : NULL;
         if (!is_worth_changing(unit) || suspect->score <= 0)
             continue;
-        double weight = MAX(pow(suspect->score / suspects->items[0].score, SHARPNESS), LEAST_WEIGHT);
+        double weight = suspect_weight(suspects, i);
         Progress *progress = progress_at(mutator, unit, weight);
         weight = MAX(weight, progress->first_weight);
         double least = round->floor / weight;

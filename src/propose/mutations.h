@@ -6,6 +6,8 @@
 typedef enum {
     MUTATE_IN_ALL_WAYS,
     MUTATE_WHOLE_STATEMENTS, /* only delete one, or insert or substitute one from elsewhere */
+    MUTATE_BY_DISABLING,     /* only delete one, force a condition, or return early */
+    MUTATE_CONDITIONS,       /* only change one, or put a statement under one */
 } MutationRange;
 
 /* What is asked of the families at one unit. */
@@ -15,6 +17,9 @@ typedef struct {
     double urgent_weight; /* and by all that is known now */
     Candidates *out;
 } Demand;
+
+/* What the priors at a suspect are multiplied by. */
+double suspect_weight(const Suspects *suspects, size_t index);
 
 typedef struct Mutator Mutator;
 Mutator *mutator_create(Arena *arena, const Task *task, MutationRange range);

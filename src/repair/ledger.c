@@ -7,6 +7,9 @@
 #include <math.h>
 #include <string.h>
 
+/* The generator of the user's own patches always runs. */
+enum { ALONE_WITH_THE_GIVEN = 2 };
+
 /* Files share the cache with patches, whose keys all have a line break. */
 static bool may_patch_file(Ledger *ledger, const char *file) {
     static bool answers[] = {false, true};
@@ -69,6 +72,7 @@ Trials ledger_propose(Ledger *ledger, const Generator *generator, Round round) {
     round.suspects = ledger->findings->suspects;
     round.trials = &ledger->findings->trials;
     round.floor = ledger->floor;
+    round.is_alone = ledger->search->generators.count <= ALONE_WITH_THE_GIVEN;
     round.judge = &ledger->search->judge;
     Candidates candidates = {0};
     Error err;

@@ -139,6 +139,7 @@ static bool search(Run *run, Error *err) {
                  .typing = suite_typing(suite),
                  .given = settings->given,
                  .corpus = corpus_files(run),
+                 .store = settings->store,
                  .model = run->model,
                  .notes = &run->out->notes,
                  .report = settings->report};

@@ -2,16 +2,11 @@
 #pragma once
 
 #include "model/model.h"
+#include "parts/listener.h"
 #include "parts/pins.h"
 #include "repair/repair.h"
 #include "suite/locations.h"
 #include "suite/suite.h"
-
-/* Told of each stage, and of the counts within it. `detail` may be NULL. */
-typedef struct {
-    void *self;
-    void (*tell)(void *self, const char *stage, const char *detail);
-} Listener;
 
 /* A further check on a patch that passes the tests. `objection` is NULL if it has none. */
 typedef struct {
@@ -24,7 +19,8 @@ typedef struct {
     const Parts *parts;
     Strings generators, locators; /* by name */
     GivenDiffs given;
-    Strings corpus; /* folders */
+    Strings corpus;    /* folders */
+    const char *store; /* the folder that may have a trained model; or NULL */
     int64_t budget_ms;
     Level confidence;
     bool only_locates;

@@ -68,11 +68,39 @@ static Lstm random_lstm(LstmShape shape, double deviation, Random *random) {
 
 TEST(the_lstm_s_gradient_agrees_with_finite_differences) {
     Random random = {1};
-    Lstm lstm = random_lstm((LstmShape){SYMBOLS, 3, 4}, 0.8, &random);
+    Lstm lstm = random_lstm((LstmShape){SYMBOLS, 3, 4, NULL}, 0.8, &random);
     float worths[3 * LENGTH];
     for (size_t i = 0; i < COUNT(worths); i++)
         worths[i] = (float)random_fraction(&random) - 0.25F;
     check_gradient(&(Problem){.lstm = &lstm, .batch = random_sequences(3, &random), .targets = worths}, &lstm.weights);
+}
+
+/* A subject is how many symbols its sequence has. */
+static void introduce(const void *subject, size_t step, Symbol *cues) {
+    cues[0] = (Symbol) * (const size_t *)subject;
+    cues[1] = (Symbol)step;
+}
+
+static bool cue(Draft draft, Symbol *cues) {
+    cues[0] = draft.count ? draft.symbols[draft.count - 1] : 0;
+    cues[1] = (Symbol)draft.count;
+    return draft.count < *(const size_t *)draft.subject;
+}
+
+TEST(so_does_that_of_one_with_cues_a_lead_and_padding) {
+    Random random = {1};
+    const Conditioning conditioning = {
+        .cues = 2, .cue_symbols = SYMBOLS, .lead = 2, .introduce = introduce, .cue = cue};
+    Lstm lstm = random_lstm((LstmShape){SYMBOLS, 3, 4, &conditioning}, 0.8, &random);
+    const size_t lengths[] = {LENGTH, 2};
+    const float worths[2 * LENGTH] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+    Problem problem = {.lstm = &lstm, .batch = random_sequences(2, &random), .targets = worths};
+    problem.batch.subjects = (const void *[]){&lengths[0], &lengths[1]};
+    check_gradient(&problem, &lstm.weights);
+    double loss = loss_of(&problem, NULL);
+    Symbol *padding = &sequence_at(problem.batch, 1)[lengths[1]];
+    *padding = (*padding + 1) % SYMBOLS;
+    assert_true(loss_of(&problem, NULL) == loss);
 }
 
 TEST(the_cnn_s_gradient_agrees_with_finite_differences) {
@@ -98,7 +126,7 @@ TEST(the_element_wise_loops_agree_with_the_c_library) {
 TEST(a_sequence_is_drawn_as_often_as_its_likelihood_says) {
     enum { DRAWS = 40000, WIDE = 150 };
     Random random = {3};
-    Lstm lstm = random_lstm((LstmShape){WIDE, 3, 4}, 1.5, &random);
+    Lstm lstm = random_lstm((LstmShape){WIDE, 3, 4, NULL}, 1.5, &random);
     Sequences drawn = sequences_new(arena, DRAWS, 2);
     for (size_t i = 0; i < DRAWS; i++)
         sequence_at(drawn, i)[0] = 9;
@@ -107,14 +135,15 @@ TEST(a_sequence_is_drawn_as_often_as_its_likelihood_says) {
     for (size_t i = 0; i < DRAWS; i++)
         counts[sequence_at(drawn, i)[1]] += sequence_at(drawn, i)[0] == 9;
     for (Symbol symbol = 0; symbol < WIDE; symbol++) {
-        Sequences one = {1, 2, (Symbol[]){9, symbol}};
+        Sequences one = {1, 2, (Symbol[]){9, symbol}, NULL};
         double expected = DRAWS * exp(-lstm_loss(&lstm, &room, one, (float[]){0, 1}, NULL));
         assert_true(fabs(counts[symbol] - expected) < 5 * sqrt(expected) + 3);
     }
 }
 
 static Seqgan small_seqgan(uint64_t seed) {
-    return seqgan_open(arena, &(SeqganSettings){{SYMBOLS, 8, 8}, {SYMBOLS, 8, 2, 8}, 0.02F, 0.02F, 0.01F, 2, 2, seed});
+    return seqgan_open(arena,
+                       &(SeqganSettings){{SYMBOLS, 8, 8, NULL}, {SYMBOLS, 8, 2, 8}, 0.02F, 0.02F, 0.01F, 2, 2, seed});
 }
 
 static double surprise_of(const Lstm *oracle, const Seqgan *seqgan) {
@@ -130,7 +159,7 @@ static double surprise_of(const Lstm *oracle, const Seqgan *seqgan) {
 TEST(likelihood_beats_random_on_an_oracle) {
     for (uint64_t seed = 1; seed <= 3; seed++) {
         Random random = {seed + 100};
-        Lstm oracle = random_lstm((LstmShape){SYMBOLS, 8, 8}, 1, &random);
+        Lstm oracle = random_lstm((LstmShape){SYMBOLS, 8, 8, NULL}, 1, &random);
         Seqgan seqgan = small_seqgan(seed);
         double before = surprise_of(&oracle, &seqgan);
         Sequences real = sequences_new(arena, BATCH, LENGTH);
@@ -198,6 +227,7 @@ static int release(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(the_lstm_s_gradient_agrees_with_finite_differences),
+        CASE(so_does_that_of_one_with_cues_a_lead_and_padding),
         CASE(the_cnn_s_gradient_agrees_with_finite_differences),
         CASE(the_element_wise_loops_agree_with_the_c_library),
         CASE(a_sequence_is_drawn_as_often_as_its_likelihood_says),

@@ -22,6 +22,9 @@ void mutate_flow(const Spot *spot);
 void mutate_by_guarding(const Spot *spot);
 /* The part of mutate_by_guarding that needs a crash. */
 void mutate_by_falling_back(const Spot *spot);
+/* The part that puts a statement under a condition. */
+void mutate_by_precondition(const Spot *spot);
+void mutate_by_disabling(const Spot *spot);
 void mutate_by_inserting(const Spot *spot);
 void mutate_by_moving(const Spot *spot);
 void mutate_by_deleting(const Spot *spot);

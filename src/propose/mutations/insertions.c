@@ -186,6 +186,11 @@ static void run_only_if(const Spot *spot, const Terms *tests) {
                        "run a statement only in some cases");
 }
 
+void mutate_by_precondition(const Spot *spot) {
+    Terms tests = place_is_open(spot, spot->unit) ? terms_tests(spot, spot->least / PRIOR_ONLY_IF) : (Terms){0};
+    run_only_if(spot, &tests);
+}
+
 static bool opens_function(const Spot *spot) {
     const Node *earlier = spot->unit->parent->parent == spot->function ? previous_sibling(spot->unit) : spot->unit;
     return spot->function &&

@@ -56,8 +56,9 @@ static void offer(const Spot *spot, const Edit *edits, size_t count, Candidate c
         if (!str_equal(edit->text, str_slice(spot->source->text, edit->span.start, edit->span.end)))
             own[kept++] = (Edit){edit->span, str_copy(keep, write_qualified(spot, requoted(spot, *edit)))};
     list_sort(own, kept, sizeof *own, by_place);
-    for (size_t i = 1; i < kept; i++)
-        if (own[i].span.start < own[i - 1].span.end)
+    for (size_t i = 0; i < kept; i++)
+        if ((i && own[i].span.start < own[i - 1].span.end) ||
+            (spot->confines && !span_contains(spot->confines->span, own[i].span)))
             return;
     if (kept == 0 || (spot->facts && definite_refuses(spot, &own[0])))
         return;

@@ -67,6 +67,7 @@ typedef struct {
     double least, most;           /* the priors that are wanted in this round, before the place is weighed in */
     double prior_weight;          /* of the place, by the first evidence */
     double urgent_weight;         /* and by all that is known now */
+    const Node *confines;         /* no edit may leave it; or NULL */
     Candidates *out;
 } Spot;
 
