@@ -34,7 +34,8 @@ target_compile_options(engine PUBLIC ${DARN_WARNINGS} -Wshadow -Wstrict-prototyp
 target_link_libraries(engine PUBLIC PkgConfig::JANSSON PkgConfig::SQLITE PkgConfig::EXPAT Threads::Threads m ${CMAKE_DL_LIBS}
                       ${STEMMER} tree_sitter tree_sitter_python tree_sitter_c tree_sitter_java)
 file(GLOB nn_sources CONFIGURE_DEPENDS src/nn/*.c)
-set_source_files_properties(${nn_sources} PROPERTIES COMPILE_OPTIONS "-O3;-fopenmp-simd;-fno-math-errno;-fno-trapping-math")
+set_source_files_properties(${nn_sources} PROPERTIES COMPILE_OPTIONS
+                            "-O3;-fopenmp-simd;-ffp-contract=fast;-fno-math-errno;-fno-trapping-math")
 if(DARN_SANITIZE)
     target_compile_options(engine PUBLIC -fsanitize=address,undefined -fno-sanitize-recover=all)
     target_link_options(engine PUBLIC -fsanitize=address,undefined)

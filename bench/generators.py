@@ -4,7 +4,7 @@ python3 bench/generators.py BUGS WORK --corpus=DIR
 
 BUGS has a folder for each bug, outside any git repository. Its file `arguments` holds the flags and the command of
 `darn fix`, as shell words. If it has a program `check`, that is run on each patched copy, and exits with 0 if the patch
-is right. The models learn from all the bugs, which must be in one language, and the corpus must hold none of the fixes.
+is right. The models learn from the bugs, which must be in one language, and neither they nor the corpus may hold a fix.
 WORK keeps the models and the results, so that a run that was stopped goes on.
 """
 
@@ -48,7 +48,7 @@ def train(name: str, options: argparse.Namespace) -> None:
     command = ["train", f"--store={options.work / name}", f"--budget={options.training}", *given, *excludes]
     report = {"status": "out-of-time"}
     while report["status"] != "finished":
-        report = run_darn(command, options.bugs)[0]
+        report = run_darn(command, options.learn_from or options.bugs)[0]
     done.write_text(json.dumps(report))
 
 
@@ -92,11 +92,16 @@ def print_table(results: dict[str, dict[str, dict[str, Any]]]) -> None:
         print(f"| {name} | {len(own)} | {right} | {len(own.difference(*others))} | {paired} |")
 
 
+def absolute(name: str) -> Path:
+    return Path(name).resolve()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("bugs", type=lambda name: Path(name).resolve())
-    parser.add_argument("work", type=lambda name: Path(name).resolve())
-    parser.add_argument("--corpus", type=lambda name: Path(name).resolve(), required=True)
+    parser.add_argument("bugs", type=absolute)
+    parser.add_argument("work", type=absolute)
+    parser.add_argument("--corpus", type=absolute, required=True)
+    parser.add_argument("--learn-from", type=absolute, help="in place of the bugs, where one may hold another's fix")
     parser.add_argument("--exclude", action="append", default=[], help="what the models must not learn from")
     parser.add_argument("--budget", default="10s", help="for each generator on each bug")
     parser.add_argument("--training", default="10m", help="the budget for each model")

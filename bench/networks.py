@@ -5,6 +5,7 @@ python3 bench/networks.py    (with torch installed)
 
 from __future__ import annotations
 
+import functools
 import importlib
 import statistics
 import subprocess
@@ -14,7 +15,7 @@ from typing import Any, Callable, NamedTuple
 
 from timing import DARN
 
-THREADS, STEPS, WARMING_STEPS, ROUNDS = 2, 40, 3, 9
+THREADS, STEPS, WARMING_STEPS, ROUNDS = 2, 30, 3, 5
 
 
 class Shape(NamedTuple):
@@ -54,14 +55,21 @@ def torch_rates(torch: Any, shape: Shape) -> list[float]:
         torch.nn.utils.clip_grad_norm_(weights, 5)
         adam.step()
 
-    def sample() -> None:
+    def by_multinomial(chances: Any) -> Any:
+        return torch.multinomial(chances, 1)
+
+    def by_running_sum(chances: Any) -> Any:
+        return torch.searchsorted(chances.cumsum(1), torch.rand(shape.batch, 1))
+
+    def sample(draw: Callable[[Any], Any]) -> None:
         with torch.inference_mode():
             last, state = symbols[0], None
             for _ in range(shape.length):
                 state = cell(embedding(last), state)
-                last = torch.multinomial(to_logits(state[0]).softmax(1), 1).squeeze(1)
+                last = draw(to_logits(state[0]).softmax(1)).squeeze(1)
 
-    return [rate_of(train, shape), rate_of(sample, shape)]
+    samplers = [functools.partial(sample, draw) for draw in (by_multinomial, by_running_sum)]
+    return [rate_of(train, shape), *(rate_of(sampler, shape) for sampler in samplers)]
 
 
 def darn_rates(shape: Shape) -> list[float]:
@@ -73,11 +81,11 @@ def main() -> None:
     torch = importlib.import_module("torch")
     torch.set_num_threads(THREADS)
     print(f"PyTorch {torch.__version__}\n")
-    print("| shape | symbols, embedding, hidden | training | sampling |\n" + "| --- " * 4 + "|")
+    print("| shape | symbols, embedding, hidden | training | sampling: `multinomial` | `searchsorted` |\n" + "| --- " * 5 + "|")
     for name, shape in SHAPES.items():
         rounds = [(darn_rates(shape), torch_rates(torch, shape)) for _ in range(ROUNDS)]
-        ratios = [statistics.median(own[job] / peer[job] for own, peer in rounds) for job in (0, 1)]
-        print(f"| {name} | {', '.join(map(str, shape[:3]))} | {ratios[0]:.2f}x | {ratios[1]:.2f}x |", flush=True)
+        ratios = [statistics.median(own[min(job, 1)] / peer[job] for own, peer in rounds) for job in range(3)]
+        print(f"| {name} | {', '.join(map(str, shape[:3]))} | {' | '.join(f'{each:.2f}x' for each in ratios)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,9 @@
 
 #include <stddef.h>
 
-#ifdef __x86_64__
+#if defined(__x86_64__) && __GNUC__ >= 12 /* its levels have fused multiplication and addition too */
+#define VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#elif defined(__x86_64__)
 #define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define VECTORISED
