@@ -16,6 +16,7 @@ import math
 import shlex
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -57,7 +58,11 @@ def attempt(name: str, bug: Path, options: argparse.Namespace) -> dict[str, Any]
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(shutil.copytree(bug, Path(folder, "bug"), symlinks=True))
         arguments = shlex.split((bug / "arguments").read_text())
-        report, seconds = run_darn(["fix", "--apply", "--confidence=any", *flags, *arguments], copy)
+        try:
+            report, seconds = run_darn(["fix", "--apply", "--confidence=any", *flags, *arguments], copy)
+        except SystemExit as refusal:
+            print(f"{bug.name} counts as not repaired: {refusal}", file=sys.stderr)
+            return {"passes": False, "is_right": False, "seconds": 0, "repair": None}
         passes = report["status"] == "repaired"
         has_check = passes and (bug / "check").exists()
         is_right = has_check and subprocess.run(["./check"], cwd=copy, capture_output=True).returncode == 0
