@@ -23,11 +23,15 @@ find_package(Threads REQUIRED)
 find_library(STEMMER NAMES libstemmer.a stemmer REQUIRED) # static, so that `darn run` has no more to load
 pkg_check_modules(CURL REQUIRED libcurl) # only its headers: it is loaded when a model is asked
 include(cmake/TreeSitter.cmake)
-include(cmake/Prompts.cmake)
+include(cmake/Embed.cmake)
+embed(prompts src/model/prompts/*.txt)
+embed(styles src/report/web/*.css)
+embed(behaviours src/report/web/*.js)
+embed(scripts src/batch/*.sh)
 
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER engine_sources EXCLUDE REGEX "/src/cli/main\\.c$")
-add_library(engine STATIC ${engine_sources} "${prompts_source}")
+add_library(engine STATIC ${engine_sources} ${embedded_sources})
 target_include_directories(engine PUBLIC src PRIVATE runtime ${CURL_INCLUDE_DIRS})
 target_compile_definitions(engine PUBLIC _GNU_SOURCE DARN_VERSION="${PROJECT_VERSION}")
 target_compile_options(engine PUBLIC ${DARN_WARNINGS} -Wshadow -Wstrict-prototypes -Wmissing-prototypes)

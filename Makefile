@@ -14,6 +14,7 @@ packages:
 tools:
 	@scripts/install-packages test
 	@scripts/install-python-tools $(VENV)
+	@scripts/install-node-tools build
 
 test: all tools
 	cd build && ctest --output-on-failure

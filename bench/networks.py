@@ -81,11 +81,18 @@ def main() -> None:
     torch = importlib.import_module("torch")
     torch.set_num_threads(THREADS)
     print(f"PyTorch {torch.__version__}\n")
-    print("| shape | symbols, embedding, hidden | training | sampling: `multinomial` | `searchsorted` |\n" + "| --- " * 5 + "|")
+    print(
+        "| shape | symbols, embedding, hidden | training | sampling: `multinomial` | `searchsorted` |\n"
+        + "| --- " * 5
+        + "|"
+    )
     for name, shape in SHAPES.items():
         rounds = [(darn_rates(shape), torch_rates(torch, shape)) for _ in range(ROUNDS)]
         ratios = [statistics.median(own[min(job, 1)] / peer[job] for own, peer in rounds) for job in range(3)]
-        print(f"| {name} | {', '.join(map(str, shape[:3]))} | {' | '.join(f'{each:.2f}x' for each in ratios)} |", flush=True)
+        print(
+            f"| {name} | {', '.join(map(str, shape[:3]))} | {' | '.join(f'{each:.2f}x' for each in ratios)} |",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

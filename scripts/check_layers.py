@@ -10,6 +10,7 @@ from typing import Iterator
 # Top first. Folders that share a row do not include each other.
 LAYERS = [
     ["cli"],
+    ["batch"],
     ["mcp", "report"],
     ["issue"],
     ["live", "suite"],

@@ -52,7 +52,7 @@ bool file_read(Arena *arena, const char *path, Str *out, Error *err) {
     return file_read_large(arena, path, MAX_FILE_MIB, out, err);
 }
 
-static bool write_all(int fd, Str bytes) {
+bool file_write_all(int fd, Str bytes) {
     while (bytes.len) {
         ssize_t written = TEMP_FAILURE_RETRY(write(fd, bytes.data, bytes.len));
         if (written < 0)
@@ -72,7 +72,11 @@ static bool inherit_access(int fd, const char *target) {
     return fchmod(fd, old.st_mode & ALLPERMS) == 0;
 }
 
-static bool stage(Arena *arena, const char *path, Str bytes, Staged *out, Error *err) {
+static bool write_bytes(void *bytes, int fd) {
+    return file_write_all(fd, *(const Str *)bytes);
+}
+
+static bool stage(Arena *arena, const char *path, FileWriter writer, Staged *out, Error *err) {
     static unsigned serial;
     out->target = path_resolve_new(arena, path);
     if (!out->target)
@@ -83,7 +87,7 @@ static bool stage(Arena *arena, const char *path, Str bytes, Staged *out, Error 
     int fd = open(out->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (fd < 0)
         return error_errno(err, errno, "cannot write '%s'", path);
-    bool ok = inherit_access(fd, out->target) && write_all(fd, bytes) && fsync(fd) == 0;
+    bool ok = inherit_access(fd, out->target) && writer.write(writer.self, fd) && fsync(fd) == 0;
     int cause = errno;
     close(fd);
     if (ok)
@@ -100,9 +104,13 @@ static bool publish(const Staged *staged, Error *err) {
     return error_errno(err, cause, "cannot replace '%s'", staged->target);
 }
 
-bool file_replace(Arena *arena, const char *path, Str bytes, Error *err) {
+bool file_replace_by(Arena *arena, const char *path, FileWriter writer, Error *err) {
     Staged staged;
-    return stage(arena, path, bytes, &staged, err) && publish(&staged, err);
+    return stage(arena, path, writer, &staged, err) && publish(&staged, err);
+}
+
+bool file_replace(Arena *arena, const char *path, Str bytes, Error *err) {
+    return file_replace_by(arena, path, (FileWriter){&bytes, write_bytes}, err);
 }
 
 static void restore(Arena *arena, const FileUpdate *updates, size_t count, Error *err) {
@@ -116,8 +124,11 @@ static void restore(Arena *arena, const FileUpdate *updates, size_t count, Error
 bool file_replace_all(Arena *arena, const FileUpdate *updates, size_t count, Error *err) {
     Staged *staged = ARENA_NEW(arena, Staged, count);
     size_t written = 0;
-    while (written < count && stage(arena, updates[written].path, updates[written].after, &staged[written], err))
-        written++;
+    for (; written < count; written++) {
+        Str after = updates[written].after;
+        if (!stage(arena, updates[written].path, (FileWriter){&after, write_bytes}, &staged[written], err))
+            break;
+    }
     size_t published = 0;
     while (written == count && published < count && publish(&staged[published], err))
         published++;

@@ -9,6 +9,14 @@ bool file_read(Arena *arena, const char *path, Str *out, Error *err);
 bool file_read_large(Arena *arena, const char *path, size_t most_mib, Str *out, Error *err);
 bool file_replace(Arena *arena, const char *path, Str bytes, Error *err);
 
+/* For more than should be held in memory. Both of these are false with errno set. */
+typedef struct {
+    void *self;
+    bool (*write)(void *self, int fd);
+} FileWriter;
+bool file_write_all(int fd, Str bytes);
+bool file_replace_by(Arena *arena, const char *path, FileWriter writer, Error *err);
+
 typedef struct {
     const char *path;
     Str before, after;

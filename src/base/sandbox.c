@@ -27,6 +27,7 @@
 
 enum { WATCH_MS = 100, TRIAL_MS = 10000, MOST_CAPABILITIES = 64, CROWD = 64 };
 enum { LINE_FD = SANDBOX_CHANNEL_FD + 1, INTERRUPT_FD, FIRST_SPARE_FD };
+enum { MOST_SECLUDED_FILE_BYTES = 64 << 20, MOST_SECLUDED_THREADS = 4096 };
 static const rlim_t MOST_FILE_BYTES = (rlim_t)2 << 30;
 
 bool walls_fail(Ending *failure, const char *format, ...) {
@@ -87,11 +88,13 @@ static void limit(int resource, rlim_t most) {
         setrlimit(resource, &(struct rlimit){most, most});
 }
 
-static _Noreturn void become_command(const SandboxCommand *command) {
+static _Noreturn void become_command(const Sandbox *sandbox, const SandboxCommand *command) {
     Ending failure;
     setsid();
     limit(RLIMIT_CORE, 0);
-    limit(RLIMIT_FSIZE, MOST_FILE_BYTES);
+    limit(RLIMIT_FSIZE, sandbox->seclusion ? MOST_SECLUDED_FILE_BYTES : MOST_FILE_BYTES);
+    if (sandbox->seclusion) /* the keeper looks only now and then */
+        limit(RLIMIT_NPROC, MOST_SECLUDED_THREADS);
     if (!command->argv)
         _exit(0);
     if (chdir(command->folder) == 0) {
@@ -125,7 +128,7 @@ static _Noreturn void be_first_process(const Sandbox *sandbox, const SandboxComm
     prctl(PR_SET_DUMPABLE, 0); /* or the command could reach our descriptors through /proc */
     pid_t child = fork();
     if (child == 0)
-        become_command(command);
+        become_command(sandbox, command);
     if (child < 0) {
         walls_fail(&ending, "cannot start a process");
         report_and_exit(&ending);
@@ -230,6 +233,8 @@ bool sandbox_choose(Sandbox *sandbox, Error *why_not, Error *err) {
     sandbox->kind = SANDBOX_NAMESPACES;
     if (can_build(sandbox, why_not))
         return true;
+    if (sandbox->seclusion)
+        return error_set(err, "there is no sandbox for code that is not trusted: %s", why_not->text);
     sandbox->kind = SANDBOX_LANDLOCK;
     if (can_build(sandbox, err))
         return true;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/seclusion.h"
 
 #include <stdint.h>
 #include <sys/types.h>
@@ -20,6 +21,7 @@ typedef struct {
     Strings mentions;        /* texts that may name files under /tmp or /run, which then stay visible */
     const char *temporary;   /* stands in for /tmp */
     const char *post;        /* writable, at its own path */
+    const Seclusion *seclusion; /* for code that is not trusted, which needs namespaces; otherwise NULL */
     bool has_network;
     int64_t memory_bytes; /* for all of a command's processes together */
 } Sandbox;

@@ -1,4 +1,6 @@
 /* The machine's files, read-only, with the scratch copy in the project's place and private folders for the rest. */
+#include "base/folder.h"
+#include "base/mounts.h"
 #include "base/path.h"
 #include "base/sandbox_walls.h"
 
@@ -6,7 +8,6 @@
 #include <fcntl.h>
 #include <net/if.h>
 #include <sched.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mount.h>
@@ -29,9 +30,11 @@ static const char *const device_links[][2] = {
 };
 static const char *const private_folders[] = {"/tmp/", "/var/tmp/", "/run/", "/dev/shm/"};
 
+enum { MOST_TOP_FOLDERS = 10000 };
+
 /* A tree that is taken before anything is hidden, and mounted afterwards. */
 typedef struct {
-    int tree;
+    int tree; /* -1 to hide the target */
     const char *target;
     bool is_folder;
 } Graft;
@@ -40,28 +43,13 @@ typedef struct {
     Arena *arena;
     LIST(Graft) grafts;
     Ending *failure;
+    const char *limits; /* of each empty folder */
 } Layout;
 
-static bool write_text(const char *path, const char *text) {
-    int fd = open(path, O_WRONLY | O_CLOEXEC);
-    bool ok = fd >= 0 && write(fd, text, strlen(text)) == (ssize_t)strlen(text);
-    if (fd >= 0)
-        close(fd);
-    return ok;
-}
-
 bool walls_unshare(const Sandbox *sandbox, Ending *failure) {
-    char users[64];
-    char groups[64];
-    snprintf(users, sizeof users, "%u %u 1", geteuid(), geteuid());
-    snprintf(groups, sizeof groups, "%u %u 1", getegid(), getegid());
-    int kinds = CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWIPC | (sandbox->has_network ? 0 : CLONE_NEWNET);
-    if (unshare(kinds) != 0)
-        return walls_fail(failure, "cannot make namespaces");
-    if (!write_text("/proc/self/setgroups", "deny") || !write_text("/proc/self/uid_map", users) ||
-        !write_text("/proc/self/gid_map", groups))
-        return walls_fail(failure, "cannot map the user into a namespace");
-    return true;
+    const char *stage = NULL;
+    return mounts_unshare(CLONE_NEWPID | CLONE_NEWIPC | (sandbox->has_network ? 0 : CLONE_NEWNET), &stage) ||
+           walls_fail(failure, "%s", stage);
 }
 
 static bool make_read_only(int base, const char *path) {
@@ -104,6 +92,26 @@ static bool is_hidden(const Sandbox *sandbox, const char *folder) {
     return !sandbox->has_network || strcmp(folder, "/run/") != 0; /* name servers and local services live there */
 }
 
+static int outermost_first(const void *left, const void *right) {
+    const Graft *a = left;
+    const Graft *b = right;
+    return strlen(a->target) != strlen(b->target) ? ORDER(strlen(a->target), strlen(b->target))
+                                                  : ORDER(a->tree, b->tree);
+}
+
+static bool take_secluded(Layout *layout, const Seclusion *seclusion) {
+    size_t first = layout->grafts.count;
+    for (size_t i = 0; i < seclusion->shown.count; i++) {
+        const char *path = path_resolve(layout->arena, seclusion->shown.items[i]);
+        if (path && !is_taken(layout, path) && !take(layout, path, path, false))
+            return false;
+    }
+    for (size_t i = 0; i < seclusion->hidden.count; i++)
+        LIST_PUSH(layout->arena, &layout->grafts, (Graft){.tree = -1, .target = seclusion->hidden.items[i]});
+    list_sort(layout->grafts.items + first, layout->grafts.count - first, sizeof(Graft), outermost_first);
+    return true;
+}
+
 static bool take_all(Layout *layout, const Sandbox *sandbox) {
     bool ok = take(layout, sandbox->temporary, "/tmp", true);
     for (size_t i = 0; ok && i < COUNT(devices); i++)
@@ -112,6 +120,7 @@ static bool take_all(Layout *layout, const Sandbox *sandbox) {
         for (size_t j = 0; ok && j < COUNT(private_folders); j++)
             ok = !is_hidden(sandbox, private_folders[j]) ||
                  take_mentioned(layout, sandbox->mentions.items[i], private_folders[j]);
+    ok = ok && (!sandbox->seclusion || take_secluded(layout, sandbox->seclusion));
     ok = ok && take(layout, sandbox->copy, sandbox->root, true) && take(layout, sandbox->post, sandbox->post, true);
     for (size_t i = 0; ok && i < sandbox->lent.count; i++) {
         const char *path = path_join(layout->arena, sandbox->root, sandbox->lent.items[i]);
@@ -131,12 +140,26 @@ static void make_mount_point(Arena *arena, const char *path, bool is_folder) {
 }
 
 static bool mount_empty(const Layout *layout, const char *folder) {
-    if (!path_is_folder(folder) || mount("tmpfs", folder, "tmpfs", MS_NOSUID, "size=1g") == 0)
+    if (!path_is_folder(folder) || mount("tmpfs", folder, "tmpfs", MS_NOSUID, layout->limits) == 0)
         return true;
     return walls_fail(layout->failure, "cannot mount an empty '%s'", folder);
 }
 
+static bool hide_all_but_the_system(const Layout *layout) {
+    FolderEntries top;
+    if (!folder_list(layout->arena, "/", folder_never_enter, MOST_TOP_FOLDERS, &top, &(Error){0}))
+        return walls_fail(layout->failure, "cannot list '/'");
+    for (const FolderEntry *entry = top.items; entry < top.items + top.count; entry++)
+        if (S_ISDIR(entry->status.st_mode) && !seclusion_keeps_folder(entry->name) &&
+            !mount_empty(layout, str_format(layout->arena, "/%s", entry->name)))
+            return false;
+    make_mount_point(layout->arena, "/var/tmp", true);
+    return true;
+}
+
 static bool mount_private_folders(const Layout *layout, const Sandbox *sandbox) {
+    if (sandbox->seclusion && !hide_all_but_the_system(layout))
+        return false;
     if (!mount_empty(layout, "/dev") || !mount_empty(layout, "/var/tmp") ||
         (is_hidden(sandbox, "/run/") && !mount_empty(layout, "/run")))
         return false;
@@ -160,22 +183,49 @@ static bool raise_loopback(Ending *failure) {
     return ok;
 }
 
+static bool hide(const Layout *layout, const char *path) {
+    if (path_is_file(path) && mount("/dev/null", path, NULL, MS_BIND, NULL) != 0)
+        return walls_fail(layout->failure, "cannot hide '%s'", path);
+    return mount_empty(layout, path);
+}
+
+static bool mount_graft(const Layout *layout, const Graft *graft) {
+    if (graft->tree < 0)
+        return hide(layout, graft->target);
+    make_mount_point(layout->arena, graft->target, graft->is_folder);
+    if (syscall(CALL_MOVE_MOUNT, graft->tree, "", AT_FDCWD, graft->target, FROM_EMPTY_PATH) != 0)
+        return walls_fail(layout->failure, "cannot mount '%s'", graft->target);
+    close(graft->tree);
+    return true;
+}
+
+/* A path that is shown may have been named through a link that is hidden. */
+static void link_shown(Arena *arena, const Strings *shown, const char *const *resolved) {
+    for (size_t i = 0; i < shown->count; i++) {
+        if (!resolved[i] || path_exists(shown->items[i]))
+            continue;
+        make_mount_point(arena, path_folder(arena, shown->items[i]), true);
+        if (symlink(resolved[i], shown->items[i]) != 0)
+            continue; /* the command will name what it lacks */
+    }
+}
+
 bool walls_mount(Arena *arena, const Sandbox *sandbox, Ending *failure) {
     Layout layout = {.arena = arena, .failure = failure};
-    if (mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) != 0)
-        return walls_fail(failure, "cannot mount in a namespace");
+    layout.limits = sandbox->seclusion ? "size=16m,nr_inodes=4096" : "size=1g";
+    const Strings *shown = sandbox->seclusion ? &sandbox->seclusion->shown : &(Strings){0};
+    const char **resolved = ARENA_NEW(arena, const char *, shown->count);
+    for (size_t i = 0; i < shown->count; i++)
+        resolved[i] = path_resolve(arena, shown->items[i]);
     if (!take_all(&layout, sandbox))
         return false;
     if (!make_read_only(AT_FDCWD, "/"))
         return walls_fail(failure, "cannot make the machine's files read-only");
     if (!mount_private_folders(&layout, sandbox))
         return false;
-    for (size_t i = 0; i < layout.grafts.count; i++) {
-        const Graft *graft = &layout.grafts.items[i];
-        make_mount_point(arena, graft->target, graft->is_folder);
-        if (syscall(CALL_MOVE_MOUNT, graft->tree, "", AT_FDCWD, graft->target, FROM_EMPTY_PATH) != 0)
-            return walls_fail(failure, "cannot mount '%s'", graft->target);
-        close(graft->tree);
-    }
+    for (size_t i = 0; i < layout.grafts.count; i++)
+        if (!mount_graft(&layout, &layout.grafts.items[i]))
+            return false;
+    link_shown(arena, shown, resolved);
     return sandbox->has_network || raise_loopback(failure);
 }

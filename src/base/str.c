@@ -87,6 +87,11 @@ void strings_add_once(Arena *arena, Strings *strings, const char *text) {
         LIST_PUSH(arena, strings, str_copy(arena, str_from(text)).data);
 }
 
+void strings_add_all(Arena *arena, Strings *strings, const Strings *more) {
+    for (size_t i = 0; i < more->count; i++)
+        LIST_PUSH(arena, strings, more->items[i]);
+}
+
 int name_index(const char *const *names, size_t count, const char *text) {
     for (size_t i = 0; i < count; i++)
         if (strcmp(names[i], text) == 0)

@@ -14,6 +14,10 @@ typedef struct {
 } Str;
 typedef LIST(Str) StrList;
 
+typedef struct {
+    const char *name, *text;
+} NamedText;
+
 /* For "%.*s". */
 #define STR_ARGS(str) (int)(str).len, (str).data
 
@@ -45,6 +49,7 @@ uint64_t str_checksum(Str str);
 bool strings_contain(const Strings *strings, const char *text);
 /* Adds a copy, unless it is there already. */
 void strings_add_once(Arena *arena, Strings *strings, const char *text);
+void strings_add_all(Arena *arena, Strings *strings, const Strings *more);
 /* The position of `text` among `names`, or -1. */
 int name_index(const char *const *names, size_t count, const char *text);
 

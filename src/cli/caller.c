@@ -25,9 +25,9 @@ static void reply(const Hold *hold, int connection, const Answer *answer) {
     report_answer(&page, hold, answer);
     json_t *fields = json_object();
     json_object_set_new(fields, "result", json_string(result_of(hold, answer)));
-    json_object_set_new(fields, "reason", report_json_text(arena, answer->reason));
+    json_object_set_new(fields, "reason", json_text(arena, answer->reason));
     json_object_set_new(fields, "patch", report_json_patch(arena, &answer->checked));
-    json_object_set_new(fields, "text", report_json_text(arena, buf_str(&page).data));
+    json_object_set_new(fields, "text", json_text(arena, buf_str(&page).data));
     Error ignored;
     channel_send(connection, "answer", fields, clock_now_ms() + PATIENCE_MS, &ignored);
 }

@@ -11,10 +11,9 @@ static json_t *languages_json(Arena *arena, const Readiness *readiness) {
     const Languages *languages = &registry_parts()->languages;
     json_t *list = json_array();
     for (size_t i = 0; i < languages->count; i++)
-        json_array_append_new(list,
-                              json_pack("{s:s, s:b, s:o, s:o}", "name", languages->items[i]->name, "ready",
-                                        readiness[i].is_ready, "version", report_json_text(arena, readiness[i].version),
-                                        "detail", report_json_text(arena, readiness[i].detail)));
+        json_array_append_new(list, json_pack("{s:s, s:b, s:o, s:o}", "name", languages->items[i]->name, "ready",
+                                              readiness[i].is_ready, "version", json_text(arena, readiness[i].version),
+                                              "detail", json_text(arena, readiness[i].detail)));
     return list;
 }
 
@@ -22,13 +21,13 @@ static void print_json(Arena *arena, const Checkup *checkup, const Readiness *re
     json_t *checks = json_array();
     for (size_t i = 0; i < checkup->checks.count; i++) {
         const CheckResult *check = &checkup->checks.items[i];
-        json_array_append_new(checks, json_pack("{s:o, s:b, s:o}", "name", report_json_text(arena, check->name), "ok",
-                                                check->ok, "detail", report_json_text(arena, check->detail)));
+        json_array_append_new(checks, json_pack("{s:o, s:b, s:o}", "name", json_text(arena, check->name), "ok",
+                                                check->ok, "detail", json_text(arena, check->detail)));
     }
     report_json_print(json_pack("{s:s, s:o, s:b, s:o, s:o, s:{s:b, s:o}}", "version", DARN_VERSION, "interpreter",
-                                report_json_text(arena, checkup->interpreter), "ok", checkup_passed(checkup), "checks",
-                                checks, "languages", languages_json(arena, readiness), "suspend", "ready",
-                                criu->is_ready, "detail", report_json_text(arena, criu->detail)));
+                                json_text(arena, checkup->interpreter), "ok", checkup_passed(checkup), "checks", checks,
+                                "languages", languages_json(arena, readiness), "suspend", "ready", criu->is_ready,
+                                "detail", json_text(arena, criu->detail)));
 }
 
 static void print_text(Arena *arena, const Checkup *checkup, const Readiness *readiness, const Criu *criu) {

@@ -22,19 +22,20 @@ static CrashSummary summary_of(const Mending *mending) {
                                                                 : mending->failing.items[0].name};
 }
 
-static Record record_of_failure(const Mending *mending) {
+static Record record_of_failure(Arena *arena, const Mending *mending) {
     Record record = {.seen_ms = clock_wall_ms(),
                      .outcome = OUTCOME_DECLINED,
                      .crash = summary_of(mending),
                      .transcript = mending->transcript};
     record.crash.interpreter = mending->language;
     record.crash.pid = getpid();
+    record.backdrop = backdrop_text(arena, &mending->backdrop);
     return record;
 }
 
 static Record record_of(Arena *arena, const Mending *mending, const Proposal *repair) {
     const FilePatch *first = &repair->patch.items[0];
-    Record record = record_of_failure(mending);
+    Record record = record_of_failure(arena, mending);
     record.outcome = mending->is_unconfirmed ? OUTCOME_SUGGESTED : OUTCOME_REPAIRED;
     record.reason = mending->is_unconfirmed ? mending->checks : NULL;
     record.crash.file = first->file;
@@ -87,7 +88,7 @@ static bool deliver(Arena *arena, const Options *options, Mending *mending, Reco
 
 /* What a model was asked is kept even where nothing came of it, and so is a patch that nothing could confirm. */
 static void keep_attempt(Arena *arena, const Options *options, Mending *mending, Record *record) {
-    *record = record_of_failure(mending);
+    *record = record_of_failure(arena, mending);
     record->reason = "no repair was found";
     if (mending->is_unconfirmed)
         *record = record_of(arena, mending, mending->partial);

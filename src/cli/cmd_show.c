@@ -6,18 +6,13 @@
 
 #include <inttypes.h>
 
-static bool any_record(const Record *record) {
-    (void)record;
-    return true;
-}
-
 static Status show_test(Arena *arena, const Options *options, const Record *record) {
     const RegressionTest *test = &record->test;
     const char *obstacle = test->obstacle ? test->obstacle : "the crash could not be looked into";
     if (options->json) {
         report_json_print(json_pack("{s:I, s:o, s:o}", "id", (json_int_t)record->id, "test",
-                                    report_json_text(arena, test->source), "reason",
-                                    report_json_text(arena, test->source ? NULL : obstacle)));
+                                    json_text(arena, test->source), "reason",
+                                    json_text(arena, test->source ? NULL : obstacle)));
     } else if (test->source) {
         Buf page = {.arena = arena};
         page_block(&page, "", str_from(test->source));
@@ -59,7 +54,7 @@ static Status show(Arena *arena, const Options *options, Store *store, const Rec
 }
 
 static Status run(Arena *arena, Options *options) {
-    static const RecordAction action = {.is_default = any_record, .none = "no crash has been recorded", .act = show};
+    static const RecordAction action = {.none = "no crash has been recorded", .act = show};
     return lookup_and_act(arena, options, &action);
 }
 

@@ -68,8 +68,7 @@ static Status suspend(Arena *arena, const Options *options, Store *store, const 
         return STATUS_ERROR;
     }
     if (options->json) {
-        report_json_print(
-            json_pack("{s:I, s:o}", "id", (json_int_t)record->id, "image", report_json_text(arena, folder)));
+        report_json_print(json_pack("{s:I, s:o}", "id", (json_int_t)record->id, "image", json_text(arena, folder)));
         return STATUS_FOUND;
     }
     Buf page = {.arena = arena};

@@ -29,5 +29,5 @@ typedef struct {
     void (*print_more_help)(void); /* before its flags; may be NULL */
 } Command;
 
-extern const Command cmd_run, cmd_resume, cmd_suspend, cmd_fix, cmd_locate, cmd_train, cmd_trace, cmd_mcp, cmd_log,
-    cmd_show, cmd_apply, cmd_revert, cmd_forget, cmd_doctor, cmd_engine;
+extern const Command cmd_run, cmd_resume, cmd_suspend, cmd_fix, cmd_locate, cmd_batch, cmd_hook, cmd_report, cmd_train,
+    cmd_trace, cmd_mcp, cmd_log, cmd_show, cmd_apply, cmd_revert, cmd_forget, cmd_doctor, cmd_engine;

@@ -1,6 +1,7 @@
 #include "cli/flags.h"
 
 #include "base/path.h"
+#include "cli/batch_flags.h"
 #include "cli/issue_flags.h"
 #include "cli/model_flags.h"
 #include "cli/registry.h"
@@ -30,7 +31,15 @@ Options flags_default_options(Arena *arena) {
     Options options = {.settings = settings_default(), .trace = trace_flags_default(), .hint = HINT_FIX};
     options.settings.generators = generator_names(arena, true);
     options.tests = test_flags_default(arena);
+    options.batch.shard.count = 1;
     return options;
+}
+
+bool flags_has(const Options *options, const char *name) {
+    for (size_t i = 0; i < options->given.count; i++)
+        if (strcmp(options->given.items[i].name, name) == 0)
+            return true;
+    return false;
 }
 
 bool flags_read_candidates(Arena *arena, Options *options, Error *err) {
@@ -63,9 +72,7 @@ static bool add_candidate(Arena *arena, Options *options, const char *value, Err
 }
 
 static bool set_patch(Arena *arena, Options *options, const char *value, Error *err) {
-    if (path_exists(value) && !path_is_file(value))
-        return error_set(err, "'%s' is not a regular file", value);
-    return read_new_path(arena, value, &options->settings.patch_file, err);
+    return read_output(arena, value, &options->settings.patch_file, err);
 }
 
 static bool set_store(Arena *arena, Options *options, const char *value, Error *err) {
@@ -236,6 +243,22 @@ static bool set_transcript(Arena *arena, Options *options, const char *value, Er
 }
 
 const Flag flag_table[] = {
+    {"out", "FILE", FLAGS_SUBMISSIONS, set_out, "keep the results here, as a line of JSON each"},
+    {"tests", "DIR", FLAGS_SUBMISSIONS, set_tests, "lay this folder over each submission, in place of its own tests"},
+    {"trusted", NULL, FLAGS_SUBMISSIONS, set_trusted, "the code means no harm: use only the sandbox of 'darn fix'"},
+    {"show", "PATH", FLAGS_SUBMISSIONS, add_show, "let submissions read this file or folder; repeatable"},
+    {"commits", "RANGE", FLAGS_BATCH, set_commits, "DIR is a repository: judge these commits, as in main..topic"},
+    {"as", "NAME", FLAGS_BATCH, set_as, "each file in DIR is a submission, and gets this name"},
+    {"csv", "FILE", FLAGS_BATCH, set_csv, "also write a table"},
+    {"html", "FILE", FLAGS_BATCH, set_html, "also write a page"},
+    {"shard", "I/N", FLAGS_BATCH, set_shard, "judge only the Ith of N parts"},
+    {"slurm", NULL, FLAGS_BATCH, set_slurm, "submit the shards as a job array, wait, and merge their results"},
+    {"shards", "N", FLAGS_BATCH, set_shards, "for --slurm: how many (default: one for each 100 submissions)"},
+    {"on", "EVENT", FLAGS_HOOK, set_on, "commit (default), push, or receive (default in a bare repository)"},
+    {"block", NULL, FLAGS_HOOK, set_block, "for --on=push: stop a push whose tests fail"},
+    {"out", "FILE", FLAGS_REPORT, set_out, "write it here, and not to stdout"},
+    {"format", "NAME", FLAGS_REPORT, set_format,
+     "html, sarif, markdown or csv (default: by the name of --out, or html)"},
     {"generators", "LIST", FLAGS_RUN | FLAGS_TESTS, set_generators,
      "which generators run; 'none' leaves only --candidate"},
     {"candidate", "DIFF", FLAGS_RUN | FLAGS_FIX, add_candidate, "a patch of your own, tried first; repeatable"},
@@ -250,7 +273,7 @@ const Flag flag_table[] = {
     {"heal-futures", NULL, FLAGS_RUN, set_heal_futures, "also repair in futures and pool jobs"},
     {"repair-raises", NULL, FLAGS_RUN, set_repair_raises, "also repair where the project wrote the raise or assert"},
     {"budget", "TIME", FLAGS_RUN | FLAGS_TESTS, set_budget,
-     "the time for one search, as 500ms or 2m (30s for run, else 60s; 5m with a model)"},
+     "the time for one search, as 500ms or 2m (run 30s, fix 60s, batch 20s; 5m with a model)"},
     {"loop-budget", "TIME", FLAGS_RUN, set_loop_budget, "the same, where it stops a server's event loop (default 5s)"},
     {"checkpoint-every", "TIME", FLAGS_RUN, set_checkpoint_every,
      "keep checkpoints, and roll back to one if need be, which repeats work"},

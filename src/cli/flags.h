@@ -1,8 +1,11 @@
 /* flags.h: the one table of flags, which feeds the parser, the help and the DARN_* variables. */
 #pragma once
 
+#include "batch/hooks.h"
+#include "batch/roll.h"
 #include "issue/issue.h"
 #include "live/settings.h"
+#include "report/documents.h"
 #include "report/hint.h"
 #include "suite/mending.h"
 
@@ -19,6 +22,10 @@ typedef enum {
     FLAGS_TRACE = 1 << 8,
     FLAGS_MCP = 1 << 9,
     FLAGS_TRAIN = 1 << 10,
+    FLAGS_SUBMISSIONS = 1 << 11,
+    FLAGS_BATCH = 1 << 12,
+    FLAGS_HOOK = 1 << 13,
+    FLAGS_REPORT = 1 << 14,
     FLAGS_MODEL = FLAGS_RUN | FLAGS_TESTS,
 } FlagGroup;
 
@@ -41,6 +48,23 @@ typedef struct {
     bool is_only_likelihood;
 } TrainOptions;
 
+/* Each text may be NULL, and each path is resolved. */
+typedef struct {
+    bool has_many_projects;   /* the command is one that takes submissions */
+    const char *cases_within; /* a --cases that is not here, and so is each submission's own */
+    Intake intake;
+    const char *tests;
+    bool is_trusted;
+    Strings shown;
+    const char *out, *documents[FORMAT_COUNT];
+    Format format;
+    Shard shard;
+    bool uses_slurm;
+    long shards; /* 0 unless it is given */
+    HookKind hook;
+    bool blocks;
+} BatchOptions;
+
 typedef struct {
     Settings settings;  /* with its paths resolved, but no root, engine or candidates yet */
     Strings candidates; /* as written */
@@ -51,6 +75,7 @@ typedef struct {
     IssueOptions issue;
     TraceOptions trace;
     TrainOptions train;
+    BatchOptions batch;
     bool is_off;
     bool apply;
     HintLevel hint;
@@ -59,6 +84,7 @@ typedef struct {
     bool json, help;
     Strings operands; /* followed by a NULL that is not counted */
     size_t operands_before_dashes;
+    LIST(NamedText) given; /* each flag and its value, as written or from a variable */
 } Options;
 
 typedef bool FlagSetter(Arena *arena, Options *options, const char *value, Error *err);
@@ -75,5 +101,6 @@ extern const Flag flag_table[];
 extern const size_t flag_count;
 
 Options flags_default_options(Arena *arena);
+bool flags_has(const Options *options, const char *name);
 /* Moves each --candidate into the settings, once the root is known. */
 bool flags_read_candidates(Arena *arena, Options *options, Error *err);

@@ -39,7 +39,7 @@ static bool find_default(Store *store, const RecordAction *action, int64_t *out,
         return false;
     size_t accepted = 0;
     for (size_t i = 0; i < records.count; i++) {
-        if (!action->is_default(&records.items[i]))
+        if (action->is_default && !action->is_default(&records.items[i]))
             continue;
         if (accepted == 0)
             *out = records.items[i].id;

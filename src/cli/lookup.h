@@ -5,7 +5,7 @@
 #include "store/apply.h"
 
 typedef struct {
-    /* Without an ID, the newest record that this accepts is meant. */
+    /* Without an ID, the newest record that this accepts is meant. NULL accepts any. */
     bool (*is_default)(const Record *record);
     const char *none; /* what to say if it accepts none */
     Status (*act)(Arena *arena, const Options *options, Store *store, const Record *record);

@@ -7,9 +7,9 @@
 #include <errno.h>
 #include <string.h>
 
-static const Command *const commands[] = {&cmd_run,   &cmd_resume, &cmd_suspend, &cmd_fix,    &cmd_locate,
-                                          &cmd_train, &cmd_trace,  &cmd_mcp,     &cmd_log,    &cmd_show,
-                                          &cmd_apply, &cmd_revert, &cmd_forget,  &cmd_doctor, &cmd_engine};
+static const Command *const commands[] = {
+    &cmd_run, &cmd_resume, &cmd_suspend, &cmd_fix,    &cmd_locate, &cmd_batch,  &cmd_hook,   &cmd_train,  &cmd_trace,
+    &cmd_mcp, &cmd_log,    &cmd_show,    &cmd_report, &cmd_apply,  &cmd_revert, &cmd_forget, &cmd_doctor, &cmd_engine};
 
 static void print_overview(FILE *stream) {
     fputs("darn keeps a crashing program alive: it pauses it, finds and checks a patch, and goes on.\n"

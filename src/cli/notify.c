@@ -18,8 +18,8 @@ static Str describe(const Session *session, const Record *record) {
     Details details = details_of(arena, session->store, record);
     json_t *event = json_object();
     json_object_set_new(event, "event", json_string(outcome_names[record->outcome]));
-    json_object_set_new(event, "root", report_json_text(arena, session->settings.project.root));
-    json_object_set_new(event, "store", report_json_text(arena, settings_store_folder(arena, &session->settings)));
+    json_object_set_new(event, "root", json_text(arena, session->settings.project.root));
+    json_object_set_new(event, "store", json_text(arena, settings_store_folder(arena, &session->settings)));
     json_object_set_new(event, "record", report_json_details(arena, record, &details));
     char *text = json_dumps(event, JSON_ENSURE_ASCII);
     const char *line = str_format(arena, "%s\n", text ? text : "{}");

@@ -46,6 +46,11 @@ static const char *take_value(Parser *parser, const Flag *flag, const char *word
     return *parser->next++;
 }
 
+static bool set_flag(const Parser *parser, const Flag *flag, const char *value, Error *err) {
+    LIST_PUSH(parser->arena, &parser->options->given, (NamedText){flag->name, value});
+    return flag->set(parser->arena, parser->options, value, err);
+}
+
 static bool take_flag(Parser *parser, const char *word, Error *err) {
     Str written = {word, strcspn(word, "=")};
     const char *name = str_copy(parser->arena, str_skip(written, strspn(word, "-"))).data;
@@ -57,7 +62,7 @@ static bool take_flag(Parser *parser, const char *word, Error *err) {
         return error_set(err, "--%s needs a value, as in --%s=%s", name, name,
                          flag->placeholder ? flag->placeholder : "1");
     parser->given[flag - flag_table] = true;
-    return flag->set(parser->arena, parser->options, value, err) || error_wrap(err, "--%s", name);
+    return set_flag(parser, flag, value, err) || error_wrap(err, "--%s", name);
 }
 
 static bool is_flag(const Parser *parser, const char *word) {
@@ -107,7 +112,7 @@ static bool take_variables(const Parser *parser, Error *err) {
             continue;
         const char *variable = variable_for(parser->arena, flag);
         const char *value = getenv(variable);
-        if (value && value[0] && !flag->set(parser->arena, parser->options, value, err))
+        if (value && value[0] && !set_flag(parser, flag, value, err))
             return error_wrap(err, "%s", variable);
     }
     return true;
@@ -122,10 +127,25 @@ static bool check_operands(const Command *command, const Strings *operands, Erro
 
 bool parse_options(Arena *arena, const Command *command, const char *const *words, Options *out, Error *err) {
     *out = flags_default_options(arena);
+    out->batch.has_many_projects = command->flags & FLAGS_SUBMISSIONS;
     Parser parser = {arena, command, words, ARENA_NEW(arena, bool, flag_count), out};
     if (!take_words(&parser, err))
         return false;
     LIST_PUSH(arena, &out->operands, NULL);
     out->operands.count--;
     return out->help || (check_operands(command, &out->operands, err) && take_variables(&parser, err));
+}
+
+bool parse_more_options(Arena *arena, const Command *command, const Strings *words, Options *options, Error *err) {
+    Strings ended = {0};
+    strings_add_all(arena, &ended, words);
+    LIST_PUSH(arena, &ended, NULL);
+    Strings earlier = options->operands;
+    options->operands = (Strings){0};
+    if (!take_words(&(Parser){arena, command, ended.items, ARENA_NEW(arena, bool, flag_count), options}, err))
+        return false;
+    LIST_PUSH(arena, &options->operands, NULL);
+    if (--options->operands.count == 0)
+        options->operands = earlier;
+    return true;
 }

@@ -26,8 +26,11 @@ static void tell(void *self, const char *stage, const char *detail) {
     line->stage = stage;
     line->drawn_ms = now;
     char text[256];
-    snprintf(text, sizeof text, "darn: %s  %s%s%" PRId64 "s of %gs", stage, detail ? detail : "", detail ? "  " : "",
-             (now - line->start_ms) / 1000, (double)line->budget_ms / 1000);
+    char budget[32] = "";
+    if (line->budget_ms)
+        snprintf(budget, sizeof budget, " of %gs", (double)line->budget_ms / 1000);
+    snprintf(text, sizeof text, "darn: %s  %s%s%" PRId64 "s%s", stage, detail ? detail : "", detail ? "  " : "",
+             (now - line->start_ms) / 1000, budget);
     if (line->is_terminal)
         fprintf(stderr, "%s%.*s", ERASE_LINE, columns() - 1, text);
     else

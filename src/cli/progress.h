@@ -13,6 +13,6 @@ typedef struct {
     const char *stage; /* the last that was shown */
 } ProgressLine;
 
-/* `line` must outlive the listener. */
+/* `line` must outlive the listener. The budget is 0 if there is none. */
 Listener progress_begin(ProgressLine *line, int64_t budget_ms);
 void progress_end(const ProgressLine *line);

@@ -37,9 +37,9 @@ static json_t *prediction_of(Arena *arena, const IssueFindings *findings, const 
     const char *model = mending->transcript.model;
     const char *status = best && !mending->repair ? "unconfirmed" : report_status(mending);
     return json_pack("{s:o, s:o, s:s, s:o}", "model_name_or_path",
-                     report_json_text(arena, model ? str_format(arena, "darn with %s", model) : "darn"), "model_patch",
-                     report_json_text(arena, best ? diff_write(arena, &best->patch, DIFF_USUAL_CONTEXT).data : ""),
-                     "status", error ? "error" : status, "notes", report_json_texts(arena, &mending->notes));
+                     json_text(arena, model ? str_format(arena, "darn with %s", model) : "darn"), "model_patch",
+                     json_text(arena, best ? diff_write(arena, &best->patch, DIFF_USUAL_CONTEXT).data : ""), "status",
+                     error ? "error" : status, "notes", json_texts(arena, &mending->notes));
 }
 
 static void run_task(Arena *arena, Series *series, const BenchTask *task) {
@@ -53,7 +53,7 @@ static void run_task(Arena *arena, Series *series, const BenchTask *task) {
         page_print_error(&err, NULL);
     }
     const char *error = ok ? NULL : err.text;
-    json_t *line = json_pack("{s:o}", "instance_id", report_json_text(arena, task->id));
+    json_t *line = json_pack("{s:o}", "instance_id", json_text(arena, task->id));
     bool only_locates = series->options->tests.only_locates;
     json_t *rest =
         only_locates ? report_json_located(arena, &findings.mending) : prediction_of(arena, &findings, error);
@@ -61,7 +61,7 @@ static void run_task(Arena *arena, Series *series, const BenchTask *task) {
         report_json_add_issue(arena, &findings, rest);
     json_object_update(line, rest);
     json_decref(rest);
-    json_object_set_new(line, "error", report_json_text(arena, error));
+    json_object_set_new(line, "error", json_text(arena, error));
     series->has_failed = series->has_failed || !ok;
     series->has_found = series->has_found || (only_locates ? findings.mending.locations.count
                                                            : json_string_length(json_object_get(line, "model_patch")));

@@ -1,6 +1,7 @@
 #include "cli/test_flags.h"
 
 #include "base/parallel.h"
+#include "base/path.h"
 #include "cli/registry.h"
 #include "cli/values.h"
 
@@ -31,7 +32,10 @@ bool set_build(Arena *arena, Options *options, const char *value, Error *err) {
 }
 
 bool set_cases(Arena *arena, Options *options, const char *value, Error *err) {
-    return read_folder(arena, value, &options->tests.suite.plan.cases, err);
+    bool is_within = options->batch.has_many_projects && value[0] != '/' && !path_exists(value);
+    options->batch.cases_within = is_within ? value : NULL;
+    options->tests.suite.plan.cases = options->batch.cases_within;
+    return is_within || read_folder(arena, value, &options->tests.suite.plan.cases, err);
 }
 
 bool set_compare(Arena *arena, Options *options, const char *value, Error *err) {

@@ -33,6 +33,12 @@ static bool check_options(const Options *options, Error *err) {
     return !suite->compare || suite->plan.cases || error_set(err, "--compare is only for --cases");
 }
 
+bool testing_check(Arena *arena, const Options *options, Error *err) {
+    Options copy = *options;
+    const char *warning = NULL;
+    return check_options(options, err) && model_flags_finish(arena, &copy, &warning, err);
+}
+
 static bool complete_settings(Arena *arena, Options *options, Error *err) {
     Settings *common = &options->settings;
     Installation installation;

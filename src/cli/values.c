@@ -53,6 +53,12 @@ bool read_number(const char *value, long least, long most, long *out, Error *err
     return true;
 }
 
+bool read_output(Arena *arena, const char *value, const char **out, Error *err) {
+    if (path_exists(value) && !path_is_file(value))
+        return error_set(err, "'%s' is not a regular file", value);
+    return read_new_path(arena, value, out, err);
+}
+
 bool read_new_path(Arena *arena, const char *value, const char **out, Error *err) {
     Str name = str_from(value);
     while (name.len > 1 && str_ends(name, "/"))

@@ -13,4 +13,5 @@ bool read_size(const char *value, int64_t *out_bytes, Error *err);
 bool read_number(const char *value, long least, long most, long *out, Error *err);
 /* These give resolved paths. Of a new file, only the folder must exist. */
 bool read_folder(Arena *arena, const char *value, const char **out, Error *err);
+bool read_output(Arena *arena, const char *value, const char **out, Error *err); /* a regular file, or a new one */
 bool read_new_path(Arena *arena, const char *value, const char **out, Error *err);

@@ -190,7 +190,7 @@ static const char *const *environment(Arena *arena, const Lane *lane, const Exec
         if (!sets(&all, lane->variables.items[i]))
             LIST_PUSH(arena, &all, lane->variables.items[i]);
     for (char **variable = environ; *variable; variable++)
-        if (!sets(&all, *variable))
+        if (!sets(&all, *variable) && (!lane->sandbox.seclusion || seclusion_keeps_variable(*variable)))
             LIST_PUSH(arena, &all, redirected(arena, lane, *variable));
     LIST_PUSH(arena, &all, NULL);
     return all.items;

@@ -54,6 +54,18 @@ static Strings mentions(Arena *arena, const TestPlan *plan) {
     return texts;
 }
 
+static const Seclusion *seclusion_for(Arena *arena, const TestPlan *plan) {
+    Seclusion *seclusion = ARENA_NEW(arena, Seclusion, 1);
+    *seclusion = *plan->seclusion;
+    seclusion->shown.capacity = seclusion->shown.count; /* so that it is copied before it grows */
+    seclusion_show_tools(arena, seclusion, plan->command[0]);
+    seclusion_show_named(arena, seclusion, plan->runtimes);
+    seclusion_show_named(arena, seclusion, plan->build ? plan->build : "");
+    for (const char *const *word = plan->command; *word; word++)
+        seclusion_show_named(arena, seclusion, *word);
+    return seclusion;
+}
+
 static bool choose_sandbox(Arena *arena, Workspace *workspace, Error *err) {
     Sandbox trial = workspace->sandbox;
     trial.lent = (Strings){0};
@@ -71,10 +83,11 @@ static bool choose_sandbox(Arena *arena, Workspace *workspace, Error *err) {
 bool workspace_open(Arena *arena, const TestPlan *plan, bool has_network, int64_t memory_bytes, Workspace *out,
                     Error *err) {
     *out = (Workspace){.plan = plan};
-    out->sandbox = (Sandbox){.root = plan->project->root,
-                             .mentions = mentions(arena, plan),
-                             .has_network = has_network,
-                             .memory_bytes = memory_bytes};
+    out->sandbox = (Sandbox){.root = plan->project->root, .has_network = has_network, .memory_bytes = memory_bytes};
+    if (plan->seclusion)
+        out->sandbox.seclusion = seclusion_for(arena, plan);
+    else
+        out->sandbox.mentions = mentions(arena, plan);
     return list_project(arena, out, err) && scratch_make(arena, &out->scratch, err) && choose_sandbox(arena, out, err);
 }
 

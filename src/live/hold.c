@@ -26,7 +26,7 @@ static ShownFrames show_frames(Arena *arena, const Evidence *evidence, const Hel
         shown.code = line_of(arena, files, frame);
         for (size_t j = 0; j < frame->locals.count; j++) {
             const Local *local = &frame->locals.items[j];
-            if (local->value.kind != VALUE_CALLABLE && !str_is(str_from(local->value.type), "module"))
+            if (local_is_data(local))
                 LIST_PUSH(arena, &shown.values, (ShownValue){local->name, local->value.repr});
         }
         LIST_PUSH(arena, &frames, shown);
@@ -57,6 +57,7 @@ bool hold_begin(Session *session, Hold *out, Error *err) {
     out->record.test = session->records.items[0].test;
     out->record.frames = show_frames(arena, &session->crash.evidence, &out->files);
     out->record.hold = door_new_name(arena);
+    backdrop_begin_stage(arena, &session->backdrop, "waiting for a person");
 
     /* The door comes first: a held record without one is taken to have ended. */
     out->listener = door_open(arena, store_folder(session->store), out->record.hold, err);

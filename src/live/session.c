@@ -72,7 +72,10 @@ static bool search_for_patch(Taking *taking, const Parts *parts, Findings *findi
     };
     if (session->model)
         model_set_deadline(session->model, search.deadline);
-    if (!repair_search(session->arena, &search, findings, err))
+    backdrop_begin_stage(session->arena, &session->backdrop, "trying patches");
+    bool has_searched = repair_search(session->arena, &search, findings, err);
+    backdrop_set_findings(&session->backdrop, task.shelf, task.evidence, &findings->suspects);
+    if (!has_searched)
         return false;
     return !session->settings.checkpoint_ms || taking_roll_back(taking, findings, err);
 }
@@ -101,6 +104,9 @@ Record session_record(const Session *session, Outcome outcome, const Trial *tria
     Record record = crash_record(&session->crash);
     record.outcome = outcome;
     record.transcript = model_transcript(session->model);
+    Backdrop backdrop = session->backdrop;
+    backdrop_add_patch(session->arena, &backdrop, trial ? &trial->candidate.patch : &record.patch);
+    record.backdrop = backdrop_text(session->arena, &backdrop);
     if (!trial)
         return record;
     record.patch = trial->candidate.patch;
@@ -320,6 +326,7 @@ void session_search(Session *session, const Parts *parts) {
         paused_decline(session->paused.channel);
         return;
     }
+    backdrop_begin_stage(session->arena, &session->backdrop, "pausing");
     store_open(session->arena, settings_store_folder(session->arena, settings), &session->store,
                &session->store_failure);
     session->limits = limits_open(session->arena, settings, session->store, &session->crash);

@@ -6,6 +6,7 @@
 #include "live/limits.h"
 #include "live/paused.h"
 #include "model/model.h"
+#include "repair/backdrop.h"
 
 typedef struct {
     Arena *arena;
@@ -26,6 +27,7 @@ typedef struct {
     Trials suggestions; /* the best few that differ in behaviour */
     /* One heal; or the suggestions, best first; or one decline. None for an error that is to be left alone. */
     Records records;
+    Backdrop backdrop;
     Strings notes; /* what was passed over, and what could not be kept */
 } Session;
 

@@ -32,8 +32,9 @@ static bool take_if_allowed(Taking *taking, Trial *trial, Error *err) {
 }
 
 bool taking_confirm(Taking *taking, Trial *trial, Error *err) {
-    return paused_confirm(&taking->session->paused, taking->session->arena, trial, err) &&
-           take_if_allowed(taking, trial, err);
+    Session *session = taking->session;
+    backdrop_begin_stage(session->arena, &session->backdrop, "checking the best patch");
+    return paused_confirm(&session->paused, session->arena, trial, err) && take_if_allowed(taking, trial, err);
 }
 
 /* On a busy machine the short comparison may end before any input reaches the edit, so that is left to the long one. */

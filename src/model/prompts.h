@@ -3,9 +3,6 @@
 
 #include "base/error.h"
 
-typedef struct {
-    const char *name, *text;
-} NamedText;
 typedef LIST(NamedText) Prompts;
 typedef LIST(NamedText) Fillings;
 

@@ -1,6 +1,7 @@
 /* runner.h: a way to run a project's tests on patches. Each core has a worker of its own, in a lane of its own. */
 #pragma once
 
+#include "base/seclusion.h"
 #include "parts/facts.h"
 #include "source/patch.h"
 #include "source/shelf.h"
@@ -22,6 +23,7 @@ typedef struct {
     int64_t whole_ms; /* the same for a build, or for all the tests at once */
     int64_t deadline; /* of the search, by clock_now_ms */
     uint64_t seed;
+    const Seclusion *seclusion; /* if the code is not trusted, what it may see beside its tools; otherwise NULL */
 } TestPlan;
 
 typedef enum {
@@ -70,6 +72,7 @@ typedef struct {
     Evidence evidence;            /* but for its sources and its spectrum */
     bool is_broken;               /* the code cannot be built or loaded, so the tests are not known yet */
     size_t tests_seen;            /* by another runner, where this one cannot tell them apart */
+    bool is_doubted;              /* that runner saw one of them fail */
     bool has_no_tests;            /* the command is known to have found none */
     bool needs_order;             /* a test's result depends on those before it */
     const char *unfit;            /* why this runner cannot serve, or NULL */

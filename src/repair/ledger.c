@@ -23,7 +23,9 @@ static bool may_patch_file(Ledger *ledger, const char *file) {
 /* A dear candidate waits for cheaper ones, though not in full proportion: a rival would go unseen. */
 static double urgency_of(const Ledger *ledger, const Candidate *candidate) {
     const Judge *judge = &ledger->search->judge;
-    return candidate_promise(candidate) / (judge->cost ? sqrt(judge->cost(judge->self, candidate)) : 1);
+    const double *favour = candidate->family ? map_find(&ledger->search->favour, str_from(candidate->family)) : NULL;
+    return candidate_promise(candidate) * (favour ? *favour : 1) /
+           (judge->cost ? sqrt(judge->cost(judge->self, candidate)) : 1);
 }
 
 /* What a template also writes is not a model's own idea, and needs no alarm. */

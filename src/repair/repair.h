@@ -56,6 +56,7 @@ typedef struct {
     Taker taker;
     int64_t deadline; /* by clock_now_ms */
     const Pace *pace;
+    Map favour;        /* from a family to a double: how many times sooner its patches are tried. It ranks nothing */
     Level confidence;  /* for a pace that gathers: no patch below this is offered */
     bool only_locates; /* the model is asked where the fault is, and for nothing else */
 } Search;

@@ -38,21 +38,22 @@ void report_hint_basis(Buf *page, const Mending *mending) {
         page_line(page, "darn: no repair was found, and no suspect");
 }
 
-json_t *report_json_hinted(Arena *arena, const Mending *mending, HintLevel level) {
+json_t *report_json_hint(Arena *arena, const Mending *mending, HintLevel level) {
     json_t *list = json_array();
     Locations places = places_of(mending);
     for (const Location *place = places.items; place < places.items + places.count; place++)
-        json_array_append_new(list,
-                              json_pack("{s:o, s:I, s:o}", "file", report_json_text(arena, place->file), "line",
-                                        (json_int_t)place->line, "element", report_json_text(arena, place->element)));
+        json_array_append_new(list, json_pack("{s:o, s:I, s:o}", "file", json_text(arena, place->file), "line",
+                                              (json_int_t)place->line, "element", json_text(arena, place->element)));
+    return json_pack("{s:o, s:o}", "places", list, "mistake", json_text(arena, mistake_of(mending, level)));
+}
+
+json_t *report_json_hinted(Arena *arena, const Mending *mending, HintLevel level) {
     json_t *object = report_json_mended(arena, mending, &(Record){0});
     static const char *const telling[] = {"repair", "rival", "difference", "partial"};
     for (size_t i = 0; i < COUNT(telling); i++)
         json_object_set_new(object, telling[i], json_null());
     if (level != HINT_WHY)
         json_object_set_new(object, "explanation", json_null());
-    json_object_set_new(
-        object, "hint",
-        json_pack("{s:o, s:o}", "places", list, "mistake", report_json_text(arena, mistake_of(mending, level))));
+    json_object_set_new(object, "hint", report_json_hint(arena, mending, level));
     return object;
 }

@@ -41,17 +41,17 @@ void report_reproduction(Buf *page, const IssueFindings *findings) {
 
 static json_t *lead_json(Arena *arena, const Lead *lead) {
     static const char *const kinds[ELEMENT_KIND_COUNT] = {"rest", "class", "function", "global"};
-    json_t *object = json_pack("{s:o}", "file", report_json_text(arena, lead->entry->file));
+    json_t *object = json_pack("{s:o}", "file", json_text(arena, lead->entry->file));
     const Element *element = lead->element;
     if (element) {
-        json_object_set_new(object, "element", report_json_text(arena, element_name(lead->entry, element)));
+        json_object_set_new(object, "element", json_text(arena, element_name(lead->entry, element)));
         json_object_set_new(object, "kind", json_string(kinds[element->kind]));
         json_object_set_new(object, "line", json_integer(MAX(element->head_line, 1)));
         json_object_set_new(object, "last_line", json_integer(element->last_line));
     }
     json_object_set_new(object, "score", json_real(lead->score));
-    json_object_set_new(object, "reason", report_json_text(arena, lead->reason));
-    json_object_set_new(object, "explanation", report_json_text(arena, lead->explanation));
+    json_object_set_new(object, "reason", json_text(arena, lead->reason));
+    json_object_set_new(object, "explanation", json_text(arena, lead->explanation));
     return object;
 }
 
@@ -66,7 +66,7 @@ static json_t *reproduction_json(Arena *arena, const IssueFindings *findings) {
     if (findings->reproduced_by == REPRODUCED_BY_NOTHING)
         return json_null();
     return json_pack("{s:s, s:o}", "by", findings->reproduced_by == REPRODUCED_BY_MODEL ? "model" : "example", "code",
-                     report_json_text(arena, str_copy(arena, findings->reproduction).data));
+                     json_text(arena, str_copy(arena, findings->reproduction).data));
 }
 
 void report_json_add_issue(Arena *arena, const IssueFindings *findings, json_t *object) {

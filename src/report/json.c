@@ -6,12 +6,8 @@
 
 #include <time.h>
 
-json_t *report_json_text(Arena *arena, const char *text) {
-    return text ? json_string(text_valid(arena, str_from(text))) : json_null();
-}
-
 static void set_text(Arena *arena, json_t *object, const char *key, const char *text) {
-    json_object_set_new(object, key, report_json_text(arena, text));
+    json_object_set_new(object, key, json_text(arena, text));
 }
 
 static json_t *utc_time(int64_t wall_ms) {
@@ -89,13 +85,6 @@ json_t *report_json_record(Arena *arena, const Record *record) {
     return object;
 }
 
-json_t *report_json_texts(Arena *arena, const Strings *texts) {
-    json_t *list = json_array();
-    for (size_t i = 0; i < texts->count; i++)
-        json_array_append_new(list, report_json_text(arena, texts->items[i]));
-    return list;
-}
-
 static json_t *frame_json(Arena *arena, const ShownFrame *frame) {
     json_t *values = json_object();
     for (size_t i = 0; i < frame->values.count; i++)
@@ -113,7 +102,7 @@ static json_t *calls_json(Arena *arena, const Calls *calls) {
     if (!calls->is_counted)
         return json_null();
     return json_pack("{s:I, s:b, s:o, s:o}", "count", (json_int_t)calls->count, "partial", calls->is_partial, "lines",
-                     report_json_texts(arena, &calls->lines), "samples", report_json_texts(arena, &calls->samples));
+                     json_texts(arena, &calls->lines), "samples", json_texts(arena, &calls->samples));
 }
 
 json_t *report_json_details(Arena *arena, const Record *record, const Details *details) {
@@ -141,7 +130,7 @@ json_t *report_json_log(Arena *arena, const Records *records) {
 }
 
 json_t *report_json_applied(Arena *arena, int64_t id, const Applied *applied) {
-    json_t *files = report_json_texts(arena, &applied->files);
+    json_t *files = json_texts(arena, &applied->files);
     json_t *others = json_array();
     for (size_t i = 0; i < applied->others.count; i++)
         json_array_append_new(others, json_integer(applied->others.items[i]));

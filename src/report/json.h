@@ -1,14 +1,9 @@
 /* json.h: records as a program reads them. docs/commands.md lists the fields. Each result is a new reference. */
 #pragma once
 
+#include "base/json.h"
 #include "report/details.h"
 #include "store/apply.h"
-
-#include <jansson.h>
-
-/* null for NULL. Bytes that are not UTF-8 become U+FFFD. */
-json_t *report_json_text(Arena *arena, const char *text);
-json_t *report_json_texts(Arena *arena, const Strings *texts);
 
 json_t *report_json_record(Arena *arena, const Record *record);
 /* The record with its frames, choices and later calls. */

@@ -24,6 +24,8 @@ const char *phrase_confirmation(Arena *arena, const Mending *mending);
 
 /* As JSON has it. */
 const char *report_status(const Mending *mending);
+/* null for NULL. */
+json_t *report_json_proposal(Arena *arena, const Proposal *proposal);
 json_t *report_json_located(Arena *arena, const Mending *mending);
 /* `record` is zeroed if there is no repair. */
 json_t *report_json_mended(Arena *arena, const Mending *mending, const Record *record);

@@ -46,7 +46,7 @@ json_t *report_json_model_use(Arena *arena, const Transcript *transcript) {
     if (transcript->exchanges.count == 0)
         return json_null();
     TokenCount tokens = transcript_tokens(transcript);
-    return json_pack("{s:o, s:I, s:I, s:I, s:b}", "name", report_json_text(arena, transcript->model), "calls",
+    return json_pack("{s:o, s:I, s:I, s:I, s:b}", "name", json_text(arena, transcript->model), "calls",
                      (json_int_t)transcript->exchanges.count, "input_tokens", (json_int_t)tokens.input_tokens,
                      "output_tokens", (json_int_t)tokens.output_tokens, "estimated", tokens.is_estimate);
 }
@@ -56,10 +56,10 @@ json_t *report_json_transcript(Arena *arena, const Transcript *transcript) {
     for (size_t i = 0; i < transcript->exchanges.count; i++) {
         const Exchange *exchange = &transcript->exchanges.items[i];
         json_t *object = json_object();
-        json_object_set_new(object, "purpose", report_json_text(arena, exchange->purpose));
-        json_object_set_new(object, "prompt", report_json_text(arena, exchange->prompt));
-        json_object_set_new(object, "reply", report_json_text(arena, exchange->reply));
-        json_object_set_new(object, "trouble", report_json_text(arena, exchange->trouble));
+        json_object_set_new(object, "purpose", json_text(arena, exchange->purpose));
+        json_object_set_new(object, "prompt", json_text(arena, exchange->prompt));
+        json_object_set_new(object, "reply", json_text(arena, exchange->reply));
+        json_object_set_new(object, "trouble", json_text(arena, exchange->trouble));
         json_object_set_new(object, "input_tokens", json_integer(exchange->input_tokens));
         json_object_set_new(object, "output_tokens", json_integer(exchange->output_tokens));
         json_object_set_new(object, "ms", json_integer(exchange->ms));

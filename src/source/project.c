@@ -48,7 +48,7 @@ static bool glob_matches(Arena *arena, const char *glob, const char *file) {
     return false;
 }
 
-static bool is_test(Arena *arena, const char *file) {
+bool project_file_is_test(Arena *arena, const char *file) {
     for (size_t i = 0; i < COUNT(java_test_globs) && !strstr(file, "src/main/"); i++)
         if (fnmatch(java_test_globs[i], path_base(file), 0) == 0)
             return true;
@@ -72,7 +72,8 @@ static const char *exclude_matching(Arena *arena, const Project *project, const 
 }
 
 bool project_shuns(Arena *arena, const Project *project, const char *file) {
-    return is_test(arena, file) || exclude_matching(arena, project, file, path_join(arena, project->root, file));
+    return project_file_is_test(arena, file) ||
+           exclude_matching(arena, project, file, path_join(arena, project->root, file));
 }
 
 bool project_may_patch(Arena *arena, const Project *project, const char *file, Error *err) {
@@ -81,7 +82,7 @@ bool project_may_patch(Arena *arena, const Project *project, const char *file, E
         return error_errno(err, errno, "cannot find '%s'", file);
     if (!project_owns(project, path))
         return error_set(err, "'%s' is outside the project and every --include", file);
-    if (is_test(arena, file))
+    if (project_file_is_test(arena, file))
         return error_set(err, "'%s' is a test, and tests are never patched", file);
     const char *glob = exclude_matching(arena, project, file, path);
     return !glob || error_set(err, "'%s' matches --exclude=%s", file, glob);

@@ -21,6 +21,8 @@ typedef struct {
 const char *project_find_root(Arena *arena, const char *folder);
 
 bool project_owns(const Project *project, const char *path);
+/* By its name alone. */
+bool project_file_is_test(Arena *arena, const char *file);
 /* Whether it is a test or is excluded, by its name alone. */
 bool project_shuns(Arena *arena, const Project *project, const char *file);
 /* False, with the reason, for a test, an excluded file, or one that is not the project's. */

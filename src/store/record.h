@@ -56,6 +56,7 @@ typedef struct {
 
     RegressionTest test;
     Transcript transcript; /* of the search that it came from */
+    const char *backdrop;  /* likewise, as backdrop_text gives it; or NULL */
 
     /* For a crash that was held. Such a record stands for that one time, and is never merged with a repeat. */
     const char *hold;   /* the name of its engine's socket, in the store */

@@ -13,7 +13,7 @@ const char rows_schema[] =
     "  generator TEXT, summary TEXT, vouched INTEGER, level TEXT,"
     "  replay TEXT, detail TEXT, result TEXT, compared INTEGER, reached INTEGER,"
     "  exact INTEGER, resume TEXT, rehearsal TEXT, example_input TEXT, example_old TEXT, example_new TEXT,"
-    "  branches INTEGER, chosen INTEGER, hold TEXT, test TEXT, test_obstacle TEXT, alarm TEXT);"
+    "  branches INTEGER, chosen INTEGER, hold TEXT, test TEXT, test_obstacle TEXT, alarm TEXT, backdrop TEXT);"
     "CREATE TABLE files ("
     "  record INTEGER NOT NULL, file TEXT NOT NULL, old_text BLOB NOT NULL, new_text BLOB NOT NULL,"
     "  PRIMARY KEY (record, file));"
@@ -53,7 +53,7 @@ static const char write_record_sql[] =
     "  :type, :message, :file, :function, :line, :interpreter, :pid, :reason,"
     "  :generator, :summary, :vouched, :level, :replay, :detail, :result, :compared, :reached,"
     "  :exact, :resume, :rehearsal, :example_input, :example_old, :example_new,"
-    "  :branches, :chosen, :hold, :test, :test_obstacle, :alarm)";
+    "  :branches, :chosen, :hold, :test, :test_obstacle, :alarm, :backdrop)";
 
 static Str identity_of(Arena *arena, const Record *record) {
     if (record->hold)
@@ -115,6 +115,7 @@ void rows_write(Arena *arena, Database *database, Record *record, size_t choice)
     query_bind_text(&query, ":generator", record->generator);
     query_bind_text(&query, ":summary", record->summary);
     query_bind_text(&query, ":alarm", record->alarm);
+    query_bind_text(&query, ":backdrop", record->backdrop);
     query_bind_number(&query, ":vouched", record->vouched);
     query_bind_text(&query, ":level", level_names[record->level]);
     query_bind_number(&query, ":chosen", record->chosen);

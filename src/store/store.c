@@ -184,6 +184,7 @@ bool store_get(Store *store, int64_t id, Record *out, Error *err) {
     if (query_next(&query)) {
         *out = rows_read(store->arena, &query);
         out->patch = rows_read_patch(store->arena, &store->database, id);
+        out->backdrop = query_text(store->arena, &query, "backdrop");
         scene_read(store->arena, &store->database, out);
         out->transcript = exchanges_read(store->arena, &store->database, id);
     }

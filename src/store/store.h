@@ -31,7 +31,7 @@ typedef struct {
 Retention store_usual_retention(void);
 bool store_prune(Store *store, Retention retention, Error *err);
 
-/* Newest first, without their patches, frames, choices and transcripts. */
+/* Newest first, without their patches, frames, choices, transcripts and backdrops. */
 bool store_list(Store *store, Records *out, Error *err);
 /* out->id is 0 if there is no such record. */
 bool store_get(Store *store, int64_t id, Record *out, Error *err);

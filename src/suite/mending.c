@@ -30,6 +30,7 @@ typedef struct {
 } Run;
 
 static void tell(const Run *run, const char *stage, const char *detail) {
+    backdrop_begin_stage(run->arena, &run->out->backdrop, stage);
     run->settings->listener.tell(run->settings->listener.self, stage, detail);
 }
 
@@ -154,6 +155,7 @@ static bool search(Run *run, Error *err) {
                      .deadline = suite->settings.plan.deadline,
                      .pace = settings->only_locates || suite->survey.is_broken ? &pace_glance : &pace_gather};
     search.only_locates = settings->only_locates;
+    search.favour = settings->favour;
     search.confidence = search.pace == &pace_gather ? settings->confidence : LEVEL_ANY;
     if (suite->survey.is_broken && !run->model) /* with one, the loop shares the time out */
         search.deadline -= clock_left_ms(search.deadline) * (BROKEN_SHARE - 1) / BROKEN_SHARE;
@@ -180,6 +182,13 @@ static bool explain_nothing_fails(const Run *run, Error *err) {
     size_t named = survey->tests_seen > 1 ? survey->tests_seen : survey->tests.count - !run->suite.cases.count;
     if (suite_has_flaky(&run->suite))
         return error_set(err, "there is nothing to repair: only flaky tests fail");
+    if (survey->is_doubted && !run->suite.cases.count) {
+        run->out->output = survey->output;
+        return error_set(err, "'%s' exits with 0, though its tests fail or do not all run", command);
+    }
+    run->out->is_passing = true;
+    run->out->language = run->suite.language->name;
+    run->out->tests = named ? named : run->suite.cases.count;
     if (named)
         return error_set(err, "there is nothing to repair: none of the %zu tests fails", named);
     run->out->output = survey->output;
@@ -244,6 +253,7 @@ static Proposal *proposal_of(Run *run, const Trial *trial) {
     const Proposal *earlier = run->earlier;
     *proposal = (Proposal){
         .generator = candidate->generator,
+        .family = candidate->family,
         .summary = earlier ? str_format(arena, "%s; %s", earlier->summary, candidate->summary) : candidate->summary,
         .prior = candidate->prior,
         .level = trial->level,
@@ -294,8 +304,10 @@ static void note_findings(Run *run) {
                        trial->refusal ? trial->refusal : trial->verdict.detail);
     }
     out->locations = locations_of_suspects(&run->suite.shelf, run->suite.language, &findings->suspects);
+    backdrop_set_findings(&out->backdrop, &run->suite.shelf, &run->evidence, &findings->suspects);
     if (findings->winner) {
         out->repair = proposal_of(run, findings->winner);
+        backdrop_add_patch(run->arena, &out->backdrop, &out->repair->patch);
         out->partial = NULL;
         note_rival(run, findings->winner);
     } else if (run->unconfirmed) {
@@ -334,6 +346,8 @@ static bool run_stages(Run *run, Error *err) {
     if (!survey(run, err))
         return false;
     note_failure(run);
+    if (run->settings->only_tests)
+        return true;
     for (int stage = 1;; stage++) {
         run->suite.settings.plan.deadline = deadline;
         if (!search(run, err))

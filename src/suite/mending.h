@@ -4,6 +4,7 @@
 #include "model/model.h"
 #include "parts/listener.h"
 #include "parts/pins.h"
+#include "repair/backdrop.h"
 #include "repair/repair.h"
 #include "suite/locations.h"
 #include "suite/suite.h"
@@ -24,6 +25,8 @@ typedef struct {
     int64_t budget_ms;
     Level confidence;
     bool only_locates;
+    bool only_tests;   /* it ends once they have run */
+    Map favour;        /* as in a Search */
     bool wants_lesson; /* the model's explanation of a repair, for a learner */
     ModelSettings model;
     ModelWatch model_watch;
@@ -38,7 +41,7 @@ typedef struct {
 
 typedef struct {
     Patch patch; /* against the files on disk */
-    const char *generator, *summary;
+    const char *generator, *family, *summary;
     double prior;
     Level level;
     bool vouched;
@@ -55,6 +58,7 @@ typedef struct {
     LIST(Test) failing; /* at the start */
     Diagnostics diagnostics;
     bool is_broken;
+    bool is_passing; /* which is why there is nothing to repair */
 
     const Proposal *repair;           /* confirmed; or NULL */
     const Proposal *partial;          /* otherwise the best there is; or NULL */
@@ -73,6 +77,7 @@ typedef struct {
     Locations locations;     /* best first */
     const char *explanation; /* the model's, of the mistake; untrusted, or NULL */
     Transcript transcript;
+    Backdrop backdrop;
     Strings notes;
     Str output; /* of the command, where there is nothing to repair */
 } Mending;

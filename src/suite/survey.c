@@ -162,6 +162,7 @@ static bool choose_runner(Suite *suite, const Languages *languages, Error *err) 
     const Language *language = contenders.items[0].language;
     const char *reason = "";
     Survey warm = {0};
+    bool is_doubted = false;
     for (size_t i = 0; i < contenders.count; i++) {
         const Language *next = contenders.items[i].language;
         if (!try_runner(suite, next, next->runner, err) || !check_runner(suite, err))
@@ -174,11 +175,13 @@ static bool choose_runner(Suite *suite, const Languages *languages, Error *err) 
             language = next;
             reason = suite->survey.unfit;
             warm = suite->survey;
+            is_doubted = !next->runner->alters_code && count_failures(&warm, TEST_FAILED);
         }
     }
     if (!try_runner(suite, language, &runner_plain, err))
         return false;
     suite->survey.tests_seen = warm.tests.count;
+    suite->survey.is_doubted = is_doubted;
     suite->survey.is_broken = suite->survey.is_broken || warm.is_broken;
     if (!suite->survey.is_broken && count_failures(&suite->survey, TEST_FAILED))
         suite_note(suite, "each patch needs a whole run of the command, and there is no coverage to go by%s%s",

@@ -79,6 +79,7 @@ def _trace_start() -> Gather:
     def gather() -> dict[str, Any]:
         found = {**tracer.findings(), **observing.crash_evidence(tracer.last_error)}
         files = filter(None, map(project.source_of, list(compiled)))
+        found["is_greedy"] = limits.status_of(tracer.last_error) == "greedy"
         return {**found, "diagnostics": [error for file in files for error in _syntax_errors(file, [])]}
 
     tracer.start()
@@ -108,6 +109,7 @@ class Zygote:
         self._names: list[str] = []
         self._positions: list[int] = []
         self._knows_imports = False
+        self._has_framework = not request["is_script"]
         sys.dont_write_bytecode = False  # they go into the scratch copy, and spare later sessions the work
         gc.freeze()  # or each session would copy the heap as it ends
         self._warm = None if request["cases"] else Session(seconds=self._hang_seconds if request["is_script"] else 0)
@@ -138,6 +140,10 @@ class Zygote:
             seen = whole.greeting
             if "is_broken" in seen:
                 result = Result("crashed")
+            elif whole.ending and whole.ending.status == "passed" and is_traced and self._has_framework and not seen:
+                result = Result("crashed", detail="exits before its tests have run")
+            elif whole.ending and whole.ending.status == "failed" and seen.get("is_greedy"):
+                result = Result("greedy")
             elif whole.ending:
                 result = Result(whole.ending.status, 0.5, detail=whole.ending.detail)
             else:
