@@ -12,7 +12,7 @@ jobs:
           ref: ${{ github.event.pull_request.head.sha }}
           persist-credentials: false
       - name: Test, and repair
-        run: darn hook run --out="$RUNNER_TEMP/darn.jsonl" -- python3 -m pytest -q
+        run: darn hook run --trusted=0 --out="$RUNNER_TEMP/darn.jsonl" -- python3 -m pytest -q
       - name: Report
         if: failure()
         run: |

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 /* The last four are replaced by the sandbox. */
-static const char *const system_folders[] = {"usr", "bin", "sbin", "lib", "lib32", "lib64", "libx32", "etc", "opt",
+static const char *const system_folders[] = {"usr", "bin", "sbin", "lib", "lib32", "lib64", "libx32", "etc",
                                              "nix", "gnu", "snap", "sys", "proc",  "dev",   "run",    "tmp"};
 static const char *const plain_variables[] = {"HOME=*", "USER=*", "LOGNAME=*", "LANG=*", "LANGUAGE=*", "LC_*", "TZ=*"};
 static const char *const tool_variables[] = {"PATH=*",         "LD_LIBRARY_PATH=*", "CC=*",        "CFLAGS=*",
@@ -62,7 +62,7 @@ void seclusion_show_named(Arena *arena, Seclusion *seclusion, const char *text) 
 
 /* An environment, a JDK or a manager of versions is shown whole. Any other prefix may hold more than tools. */
 static void show_installation(Arena *arena, Seclusion *seclusion, const char *programs) {
-    static const char *const marks[] = {"pyvenv.cfg", "conda-meta", "shims", "lib/modules", "bin/m2.conf"};
+    static const char *const marks[] = {"pyvenv.cfg", "conda-meta", "shims", "lib/jrt-fs.jar", "bin/m2.conf"};
     static const char *const parts[] = {"lib", "lib64", "libexec", "include"};
     const char *prefix = path_folder(arena, programs);
     show(arena, seclusion, programs);
@@ -89,7 +89,12 @@ void seclusion_show_tools(Arena *arena, Seclusion *seclusion, const char *progra
     /* An environment's programs are links to, or scripts for, an interpreter that lies elsewhere. */
     const char *found = program ? path_find_program(arena, program) : NULL;
     const char *beside = found ? path_join(arena, path_folder(arena, found), "python3") : NULL;
-    const char *programs[] = {found, beside, path_find_program(arena, "python3")};
+    const char *programs[] = {found,
+                              beside,
+                              path_find_program(arena, "python3"),
+                              path_find_program(arena, "cc"),
+                              path_find_program(arena, "java"),
+                              path_find_program(arena, "swipl")};
     for (size_t i = 0; i < COUNT(programs); i++) {
         const char *resolved = programs[i] && programs[i][0] == '/' ? path_resolve(arena, programs[i]) : NULL;
         if (resolved) {

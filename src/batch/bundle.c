@@ -13,6 +13,8 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { SUBMODULE_MODE = 0160000, MOST_NAME_BYTES = 1024 };
+
 typedef struct {
     size_t files, mib;
 } Limits;
@@ -25,7 +27,9 @@ typedef struct {
     Bundle *out;
 } Packer;
 
-static bool make_room(Packer *packer, size_t bytes, Error *err) {
+static bool make_room(Packer *packer, const char *name, size_t bytes, Error *err) {
+    if (strlen(name) > MOST_NAME_BYTES)
+        return error_set(err, "it has a path of more than %d bytes", MOST_NAME_BYTES);
     const Limits *limits = &limits_by_trust[packer->is_trusted];
     packer->bytes += MIN(bytes, SIZE_MAX / 2);
     if (packer->bytes <= limits->mib << 20 && packer->out->files.count < limits->files)
@@ -43,7 +47,7 @@ static bool pack_file(Packer *packer, const char *path, const char *name, const 
     BundledFile file = {name, status->st_mode & S_IFMT, S_ISREG(status->st_mode) && status->st_mode & S_IXUSR, {"", 0}};
     if (leaves_out(packer, file.kind))
         return true;
-    if (!make_room(packer, file.kind == S_IFREG ? (size_t)status->st_size : 0, err))
+    if (!make_room(packer, name, file.kind == S_IFREG ? (size_t)status->st_size : 0, err))
         return false;
     if (file.kind == S_IFREG &&
         !file_read_large(packer->arena, path, limits_by_trust[packer->is_trusted].mib, &file.bytes, err))
@@ -95,11 +99,12 @@ static bool pack_row(Packer *packer, Str row, Error *err) {
     str_cut(&row, ' ');
     Str id = str_cut(&row, ' ');
     size_t size = strtoull(str_cut(&row, '\t').data, NULL, 10);
+    packer->out->has_submodules = packer->out->has_submodules || mode == SUBMODULE_MODE;
     if (!is_plain_name(row) || leaves_out(packer, mode & S_IFMT))
         return true;
     BundledFile file = {str_copy(packer->arena, row).data, mode & S_IFMT, S_ISREG(mode) && mode & S_IXUSR, id};
     LIST_PUSH(packer->arena, &packer->out->files, file);
-    return make_room(packer, size, err);
+    return make_room(packer, file.name, size, err);
 }
 
 /* Blobs are read as they are, since `git archive` would obey the commit's own attributes. */
@@ -154,24 +159,36 @@ bool bundle_read_tests(Arena *arena, const char *folder, Bundle *out, Error *err
     return pack_folder(&(Packer){.arena = arena, .is_trusted = true, .out = out}, folder, true, err);
 }
 
-static bool is_in_the_way(Arena *arena, const Map *tests, const BundledFile *file) {
-    if (map_find(tests, str_from(file->name)))
-        return true;
-    for (const char *name = path_folder(arena, file->name); strcmp(name, ".") != 0; name = path_folder(arena, name)) {
-        const BundledFile *test = map_find(tests, str_from(name));
+/* These decide which tests pytest or unittest runs, or stand in for them. */
+static bool steers_tests(const char *name) {
+    static const char *const names[] = {"pytest.ini", ".pytest.ini", "pytest.toml",    ".pytest.toml",
+                                        "tox.ini",    "setup.cfg",   "pyproject.toml", "pytest.py",
+                                        "pytest",     "unittest.py", "unittest",       "sitecustomize.py"};
+    for (Str rest = str_from(name); rest.len;) {
+        Str part = str_cut(&rest, '/');
+        for (size_t i = 0; i < COUNT(names); i++)
+            if (str_is(part, names[i]))
+                return true;
+    }
+    return false;
+}
+
+static bool is_in_the_way(const Map *tests, const char *name) {
+    for (const char *slash = strchr(name, '/'); slash; slash = strchr(slash + 1, '/')) {
+        const BundledFile *test = map_find(tests, (Str){name, (size_t)(slash - name)});
         if (test && test->kind != S_IFDIR)
             return true;
     }
-    return false;
+    return map_find(tests, str_from(name));
 }
 
 Bundle bundle_make_way(Arena *arena, const Bundle *bundle, const Bundle *tests) {
     Map names = {0};
     for (size_t i = 0; i < tests->files.count; i++)
         *map_slot(arena, &names, str_from(tests->files.items[i].name)) = &tests->files.items[i];
-    Bundle rest = {.links_left_out = bundle->links_left_out};
+    Bundle rest = {.links_left_out = bundle->links_left_out, .has_submodules = bundle->has_submodules};
     for (const BundledFile *file = bundle->files.items; file < bundle->files.items + bundle->files.count; file++)
-        if (!project_file_is_test(arena, file->name) && !is_in_the_way(arena, &names, file))
+        if (!project_file_is_test(arena, file->name) && !steers_tests(file->name) && !is_in_the_way(&names, file->name))
             LIST_PUSH(arena, &rest.files, *file);
     return rest;
 }

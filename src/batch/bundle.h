@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     LIST(BundledFile) files;
     size_t links_left_out;
+    bool has_submodules; /* which are left out too */
 } Bundle;
 
 /* One that is not trusted has tight limits on its size, and loses its symbolic links. */

@@ -138,6 +138,10 @@ json_t *errand_run(Arena *arena, Errand errand, const char *folder) {
         judgement.error = errand.root
                               ? str_replace_all(arena, str_from(err.text), str_from(errand.root), str_from(".")).data
                               : err.text;
+    if (bundle.has_submodules && !judgement.error && !judgement.mending.is_passing && !judgement.mending.repair)
+        judgement.error = "its tests fail without its submodules, which darn does not check out";
+    if (judgement.mending.is_passing && judgement.mending.tests == 0)
+        LIST_PUSH(arena, &judgement.mending.notes, "the command names no test, so only its exit status is known");
     if (bundle.links_left_out)
         LIST_PUSH(arena, &judgement.mending.notes, "its symbolic links were left out");
     judgement.ms = clock_now_ms() - began_ms;

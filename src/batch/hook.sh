@@ -1,27 +1,19 @@
 #!/bin/sh
 # Written by `darn hook install`; `darn hook remove` takes it out.
 input=$(cat && echo .)
-earlier=$0.before-darn
+name=${0##*/}
 status=0
 
-# A shell script may go by its own name, so it is run under the one that it had.
-run_earlier() {
-    case $(head -n 1 "$earlier" | tr -d '\000') in
-    '#!/bin/sh' | '#!/usr/bin/env sh') shell='sh' ;;
-    '#!/bin/bash' | '#!/usr/bin/bash' | '#!/usr/bin/env bash') shell='bash' ;;
-    *) exec "$earlier" "$@" ;;
-    esac
-    # shellcheck disable=SC2016
-    exec "$shell" -c '. "$0.before-darn"' "$0" "$@"
-}
-
+# The mirror lets the earlier hook keep its name, and still find what lies beside it and above it.
+earlier=$(CDPATH='' cd "${0%/*}" && pwd -P).before-darn-$name/$name
+[ -e "$earlier" ] || earlier=$0.before-darn
 if [ -x "$earlier" ]; then
-    printf %s "${input%.}" | (run_earlier "$@")
+    printf %s "${input%.}" | "$earlier" "$@"
     status=$?
 fi
 
-settings=$(git rev-parse --git-common-dir)/darn-${0##*/}
-if [ -f "$settings" ] && { [ $status = 0 ] || [ "${0##*/}" != pre-push ]; }; then
+settings=$(git rev-parse --git-common-dir)/darn-$name
+if [ -f "$settings" ] && { [ $status = 0 ] || [ "$name" != pre-push ]; }; then
     printf %s "${input%.}" | sh "$settings"
     [ $? != 1 ] || status=1
 fi

@@ -1,6 +1,7 @@
 #include "batch/hooks.h"
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/git.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -14,6 +15,8 @@
 
 const char *const hook_events[HOOK_COUNT] = {"commit", "push", "receive"};
 const char *const hook_files[HOOK_COUNT] = {"post-commit", "pre-push", "post-receive"};
+
+enum { MOST_HOOK_FILES = 1000 };
 
 extern const NamedText embedded_scripts[];
 static const char OWN_MARK[] = "# Written by `darn hook install`";
@@ -104,6 +107,31 @@ static bool write_hook(Arena *arena, const Hook *hook, Error *err) {
     return ok;
 }
 
+static const char *mirror_path(Arena *arena, const Repository *repository, HookKind kind) {
+    const char *hooks = path_resolve(arena, repository->hooks);
+    return str_format(arena, "%s.before-darn-%s", hooks ? hooks : repository->hooks, hook_files[kind]);
+}
+
+/* A folder of links, beside the hooks and like them, but that the earlier hook has its own name in it. Without one,
+ * that runs under its new name. */
+static void make_mirror(Arena *arena, const Repository *repository, HookKind kind, const Hook *hook) {
+    const char *mirror = mirror_path(arena, repository, kind);
+    const char *hooks = path_resolve(arena, repository->hooks);
+    FolderEntries entries;
+    Error ignored;
+    folder_remove(mirror);
+    if (!hooks || !is_there(hook->earlier) || mkdir(mirror, ACCESSPERMS) != 0 ||
+        !folder_put_file(arena, mirror, ".gitignore", str_from("*\n"), &ignored) ||
+        !folder_list(arena, hooks, folder_never_enter, MOST_HOOK_FILES, &entries, &ignored))
+        return;
+    for (size_t i = 0; i < entries.count; i++) {
+        const char *name = entries.items[i].name;
+        const char *target = strcmp(name, hook_files[kind]) == 0 ? path_base(hook->earlier) : name;
+        if (symlink(str_format(arena, "../%s/%s", path_base(hooks), target), path_join(arena, mirror, name)) != 0)
+            continue;
+    }
+}
+
 bool hook_install(Arena *arena, const Repository *repository, HookKind kind, const Strings *words, bool blocks,
                   Error *err) {
     if (mkdir(repository->hooks, ACCESSPERMS) != 0 && !path_is_folder(repository->hooks))
@@ -114,8 +142,10 @@ bool hook_install(Arena *arena, const Repository *repository, HookKind kind, con
         return error_hint(err, "darn keeps one earlier hook; move the other away");
     }
     buf_format(&hook.other_users, "%s%s\n", USER_MARK, text_printable(arena, str_from(repository->git_folder)));
-    return write_hook(arena, &hook, err) &&
-           file_replace(arena, settings_path(arena, repository, kind), settings_script(arena, words, blocks), err);
+    if (!write_hook(arena, &hook, err))
+        return false;
+    make_mirror(arena, repository, kind, &hook);
+    return file_replace(arena, settings_path(arena, repository, kind), settings_script(arena, words, blocks), err);
 }
 
 bool hook_remove(Arena *arena, const Repository *repository, HookKind kind, Error *err) {
@@ -127,6 +157,7 @@ bool hook_remove(Arena *arena, const Repository *repository, HookKind kind, Erro
         return true;
     if (hook.other_users.len)
         return write_hook(arena, &hook, err);
+    folder_remove(mirror_path(arena, repository, kind));
     return (is_there(hook.earlier) ? rename(hook.earlier, hook.path) : unlink(hook.path)) == 0 ||
            error_errno(err, errno, "cannot remove '%s'", hook.path);
 }

@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-enum { MOST_LENDERS = 8, MOST_ASKED = 64 };
+/* Past the usual number, it goes on only until one passes. */
+enum { MOST_LENDERS = 8, USUALLY_ASKED = 64, MOST_ASKED = 200 };
 
 typedef struct {
     const Entrant *entrant;
@@ -26,7 +27,8 @@ static int by_order(const void *left, const void *right) {
 
 static bool next(void *self, Errand *out, size_t *number) {
     Canvass *canvass = self;
-    if (canvass->asked == MIN(canvass->lenders.count, MOST_ASKED) || canvass->passing >= MOST_LENDERS)
+    size_t most = canvass->passing ? USUALLY_ASKED : MOST_ASKED;
+    if (canvass->asked >= MIN(canvass->lenders.count, most) || canvass->passing >= MOST_LENDERS)
         return false;
     *number = canvass->asked++;
     const Entrant *entrant = canvass->lenders.items[*number].entrant;
@@ -67,7 +69,7 @@ bool ingredients_gather(Arena *arena, const Roll *roll, const Terms *terms, size
     if (canvass.lenders.count > 1 && !crew_work(&(Roster){&canvass, next, take}, crew_size, folder, err))
         return false;
     size_t laid = 0;
-    for (size_t i = 0; i < canvass.asked && laid < MOST_LENDERS; i++) {
+    for (size_t i = 0; i < canvass.asked && laid < (i < USUALLY_ASKED ? MOST_LENDERS : 1); i++) {
         if (!canvass.lenders.items[i].passes)
             continue;
         *out = path_join(arena, folder, "ingredients");

@@ -1,13 +1,16 @@
 #include "batch/results.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+enum { LOCK_RETRY_MS = 10 };
 static const char LINE_START[] = "{\"name\":";
 
 static const char *copy_of(Arena *arena, const char *text) {
@@ -26,8 +29,9 @@ static Result *note_line(Results *results, const json_t *entry, size_t length) {
     *result = (Result){.name = result->name,
                        .digest = copy_of(arena, json_words_at(entry, "digest")),
                        .status = copy_of(arena, json_words_at(entry, "status")),
-                       .family = copy_of(arena, json_text_at(json_object_get(entry, "repair"), "family")),
+                       .family = copy_of(arena, json_text_at(entry, "family")),
                        .mistake = copy_of(arena, json_text_at(entry, "mistake")),
+                       .tests = json_count_at(entry, "tests"),
                        .offset = results->size,
                        .length = length};
     results->size += (off_t)length;
@@ -84,11 +88,19 @@ static bool end_last_line(Results *results, Error *err) {
 }
 
 /* This kind of lock is not inherited, and holds over a network. A file system that has none goes without. */
-bool results_open(Arena *arena, const char *path, Results *out, Error *err) {
+static bool lock_by(int fd, int64_t deadline) {
+    while (fcntl(fd, F_SETLK, &(struct flock){.l_type = F_WRLCK}) != 0 && (errno == EAGAIN || errno == EACCES)) {
+        if (!clock_left_ms(deadline))
+            return false;
+        poll(NULL, 0, LOCK_RETRY_MS);
+    }
+    return true;
+}
+
+bool results_open(Arena *arena, const char *path, int64_t patience_ms, Results *out, Error *err) {
     if (!open_as(arena, path, "a+e", out, err))
         return false;
-    if (fcntl(fileno(out->file), F_SETLK, &(struct flock){.l_type = F_WRLCK}) != 0 &&
-        (errno == EAGAIN || errno == EACCES)) {
+    if (!lock_by(fileno(out->file), clock_now_ms() + patience_ms)) {
         error_record(err, 0, "another darn is writing '%s'", path);
         return error_hint(err, "each shard needs an --out of its own");
     }
@@ -103,6 +115,12 @@ void results_close(Results *results) {
 
 const Result *results_find(const Results *results, const char *name) {
     return map_find(&results->by_name, str_from(name));
+}
+
+void results_outdate(const Results *results, const char *name, const char *digest) {
+    Result *result = map_find(&results->by_name, str_from(name));
+    if (result)
+        result->is_outdated = strcmp(result->digest, digest) != 0;
 }
 
 bool results_add(Results *results, const json_t *entry, Error *err) {
@@ -172,7 +190,7 @@ bool results_tidy(Results *results, const Strings *first, Error *err) {
         const char *name = i < first->count ? first->items[i] : results->all.items[i - first->count]->name;
         Result *result = map_find(&results->by_name, str_from(name));
         void **slot = map_slot(&scratch, &placed, str_from(name));
-        if (result && !*slot)
+        if (result && !result->is_outdated && !*slot)
             LIST_PUSH(&scratch, &tidying.order, result);
         *slot = result;
     }

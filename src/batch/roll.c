@@ -65,6 +65,8 @@ json_t *entrant_entry(const Entrant *entrant, json_t *entry) {
     json_t *named = json_pack("{s:s, s:O, s:s, s:s?, s:s?}", "name", submission->name, "status",
                               json_object_get(entry, "status"), "digest", entrant->digest, "commit", submission->commit,
                               "same_as", entrant->twin == entrant ? NULL : entrant->twin->submission->name);
+    json_object_set_new(named, "folder", json_pack("s?", submission->file_name ? NULL : submission->place));
+    json_object_set_new(named, "file", json_pack("s?", submission->file_name ? submission->place : NULL));
     json_object_update_missing(named, entry);
     return named;
 }

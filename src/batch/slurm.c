@@ -60,7 +60,7 @@ static bool merge(Arena *arena, const Batching *batching, const char *folder, bo
 static bool deal_results(const Batching *batching, const char *folder, Shard shard, Error *err) {
     Arena scratch = {0};
     Results own;
-    bool ok = results_open(&scratch, str_format(&scratch, "%s/%zu.jsonl", folder, shard.index), &own, err);
+    bool ok = results_open(&scratch, str_format(&scratch, "%s/%zu.jsonl", folder, shard.index), 0, &own, err);
     for (size_t i = 0; ok && i < batching->roll->count; i++) {
         const Entrant *entrant = &batching->roll->items[i];
         const Result *result = entrant_is_in(entrant, shard) ? entrant_result(entrant, batching->results) : NULL;

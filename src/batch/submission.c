@@ -38,6 +38,22 @@ static bool is_repository(Arena *arena, const char *folder) {
            path_is_folder(path_join(arena, folder, "refs"));
 }
 
+static bool leads_elsewhere(Arena *arena, const char *repository) {
+    static const char *const pointers[] = {"commondir", "objects/info/alternates"};
+    static const char *const parts[] = {"HEAD", "objects", "objects/pack", "refs"};
+    const char *inner = path_join(arena, repository, ".git");
+    const char *folder = path_exists(inner) ? inner : repository;
+    for (size_t i = 0; i < COUNT(pointers); i++)
+        if (path_exists(path_join(arena, folder, pointers[i])))
+            return true;
+    for (size_t i = 0; i < COUNT(parts); i++) {
+        const char *part = path_resolve(arena, path_join(arena, folder, parts[i]));
+        if (part && !path_within(part, folder))
+            return true;
+    }
+    return false;
+}
+
 /* Names that differ only in bytes that are not UTF-8 must stay apart. */
 static const char *name_for(Arena *arena, const char *file) {
     const char *valid = text_valid(arena, str_from(file));
@@ -58,8 +74,10 @@ static bool list_folder(Arena *arena, const Intake *intake, Submissions *out, Er
             continue;
         Submission submission = {.path = path, .file_name = intake->file_name};
         if (is_repository(arena, path))
-            submission = submission_at(arena, path, "HEAD");
-        submission.name = name_for(arena, entry->name);
+            submission = intake->is_trusted || !leads_elsewhere(arena, path)
+                             ? submission_at(arena, path, "HEAD")
+                             : (Submission){.trouble = "its repository takes objects from another; clone it afresh"};
+        submission.name = submission.place = name_for(arena, entry->name);
         LIST_PUSH(arena, out, submission);
     }
     if (out->count)
@@ -118,6 +136,7 @@ static bool read_job(Arena *arena, const Intake *intake, json_t *job, Submission
         *out = submission_at(arena, path, commit ? commit : "HEAD");
     else
         *out = (Submission){.path = path, .file_name = path_is_file(path) ? intake->file_name : NULL};
+    out->place = str_format(arena, "%s", written);
     const char *name = json_text_at(job, "name");
     out->name = str_format(arena, "%s", name ? name : written);
     if (commit && !name)

@@ -6,6 +6,7 @@
 typedef struct {
     const char *name;      /* valid UTF-8, and no other's */
     const char *path;      /* a folder, a repository or a single file */
+    const char *place;     /* that path as a report gives it; NULL if there is only the one repository */
     const char *commit;    /* of that repository; or NULL */
     const char *file_name; /* what that single file is called in the project; or NULL */
     Strings words;         /* a job's own flags, and then perhaps "--" and its command */
@@ -18,6 +19,7 @@ typedef struct {
     const char *commits;   /* a range, which makes the folder one repository; or NULL */
     const char *file_name; /* makes each file in the folder a submission; or NULL */
     Strings others;        /* paths in the folder that are no submissions */
+    bool is_trusted;
 } Intake;
 
 /* By name, oldest first, or in the file's order. False if there is none. */

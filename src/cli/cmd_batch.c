@@ -39,6 +39,7 @@ static bool take_in(Arena *arena, Options *options, Submissions *out, Error *err
     if (!intake->path)
         return error_errno(err, errno, "cannot find '%s'", options->operands.items[0]);
     options->operands = (Strings){options->operands.items + 1, options->operands.count - 1, 0};
+    intake->is_trusted = options->batch.is_trusted;
     const char *others[] = {options->batch.tests,
                             options->tests.suite.plan.cases,
                             options->settings.store,
@@ -95,14 +96,36 @@ typedef struct {
     Tally tally;
     size_t judged, left;
     const char *first_error; /* or NULL */
+    Strings doubtful;
 } Summary;
+
+/* Where all have the same tests, one that passes with fewer has left before their end. */
+static Strings passing_with_fewer_tests(Arena *arena, const Batching *batching) {
+    long most = 0;
+    LIST(const Result *) passing = {0};
+    for (size_t i = 0; batching->terms->tests && i < batching->roll->count; i++) {
+        const Entrant *entrant = &batching->roll->items[i];
+        const Result *result = entrant_result(entrant, batching->results);
+        if (!result || entrant->submission->words.count || strcmp(result->status, ENTRY_PASSING) != 0)
+            continue;
+        most = MAX(most, result->tests);
+        LIST_PUSH(arena, &passing, result);
+    }
+    Strings names = {0};
+    for (size_t i = 0; i < passing.count; i++)
+        if (passing.items[i]->tests < most)
+            LIST_PUSH(arena, &names, passing.items[i]->name);
+    return names;
+}
 
 static bool sum_up(Arena *arena, const Batching *batching, Summary *out, Error *err) {
     Strings names = {0};
     out->left = batch_count_left(batching);
+    out->doubtful = passing_with_fewer_tests(arena, batching);
     for (const Entrant *entrant = batching->roll->items; entrant < batching->roll->items + batching->roll->count;
          entrant++) {
         LIST_PUSH(arena, &names, entrant->submission->name);
+        results_outdate(batching->results, entrant->submission->name, entrant->digest);
         const Result *result =
             entrant_is_in(entrant, batching->shard) ? entrant_result(entrant, batching->results) : NULL;
         if (!result)
@@ -120,7 +143,7 @@ static bool judge(Arena *arena, Options *options, Results *results, Summary *out
     Submissions submissions;
     Terms terms;
     if (!check_flags(arena, options, err) || !take_in(arena, options, &submissions, err) ||
-        !judging_terms(arena, options, &terms, err) || !results_open(arena, batch->out, results, err))
+        !judging_terms(arena, options, &terms, err) || !results_open(arena, batch->out, 0, results, err))
         return false;
     interrupt_catch();
     ProgressLine line;
@@ -149,10 +172,14 @@ static void print(Arena *arena, const Options *options, const Summary *summary) 
         json_t *object = report_json_tally(&summary->tally);
         json_object_set_new(object, "judged", json_integer((json_int_t)summary->judged));
         json_object_set_new(object, "left", json_integer((json_int_t)summary->left));
+        json_object_set_new(object, "doubtful", json_texts(arena, &summary->doubtful));
         report_json_print(object);
     } else {
         report_tally(&page, &summary->tally);
         page_field(&page, "first error", summary->first_error);
+        for (size_t i = 0; i < summary->doubtful.count; i++)
+            page_field(&page, "beware",
+                       str_format(arena, "%s passes, but ran fewer tests than others", summary->doubtful.items[i]));
         page_print(&page, stdout);
     }
     fflush(stdout);

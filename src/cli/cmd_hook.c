@@ -66,7 +66,8 @@ static bool install(Arena *arena, Options *options, const Repository *repository
     Buf page = {.arena = arena};
     page_line(&page, "installed %s", path_join(arena, repository->hooks, hook_files[kind]));
     page_field(&page, "results", options->batch.out);
-    if (kind == HOOK_RECEIVE && !options->batch.tests && !options->tests.suite.plan.cases)
+    if (kind == HOOK_RECEIVE && !options->batch.tests &&
+        (!options->tests.suite.plan.cases || options->batch.cases_within))
         page_field(&page, "note", "each push brings its own tests; --tests=DIR takes them from a folder of yours");
     page_print(&page, stdout);
     return true;

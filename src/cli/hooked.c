@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_TIPS = 4, SHORT_COMMIT_CHARS = 12, SHOWN_FAILURES = 5 };
+enum { MOST_TIPS = 4, SHORT_COMMIT_CHARS = 12, SHOWN_FAILURES = 5, RESULTS_PATIENCE_MS = 10000 };
 
 typedef struct {
     Arena *arena;
@@ -40,7 +40,8 @@ static void keep(const Run *run, const Entrant *entrant, json_t *entry) {
     Results results;
     Error err;
     json_t *named = entrant_entry(entrant, entry);
-    if (!results_open(run->arena, run->options->batch.out, &results, &err) || !results_add(&results, named, &err))
+    if (!results_open(run->arena, run->options->batch.out, RESULTS_PATIENCE_MS, &results, &err) ||
+        !results_add(&results, named, &err))
         page_print_error(is_on_server(run->options) ? &(Error){.text = "this result could not be kept"} : &err, NULL);
     results_close(&results);
     json_decref(named);
@@ -61,7 +62,7 @@ static bool take(void *self, size_t number, json_t *entry, Error *err) {
     Run *run = self;
     Buf page = {.arena = run->arena};
     page_block(&page, "", str_from(json_words_at(entry, "hint")));
-    if (!is_on_server(run->options))
+    if (!is_on_server(run->options) && (!run->terms.tests || run->options->hint == HINT_FIX))
         add_what_is_private(&page, entry);
     page_print(&page, stdout);
     fflush(stdout);

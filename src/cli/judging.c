@@ -1,13 +1,12 @@
 #include "cli/judging.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/random.h"
 #include "cli/batch_flags.h"
 #include "cli/parse.h"
 #include "cli/testing.h"
 #include "cli/values.h"
-
-#include <inttypes.h>
 
 /* A submission may take this long beside its search, for the first run of its tests and for confirming a patch. */
 enum { USUAL_BUDGET_MS = 20000, SPARE_MS = 5 * 60 * 1000, SPARE_BUDGETS = 5, SPARE_TIMEOUTS = 16 };
@@ -75,6 +74,8 @@ bool judging_terms(Arena *arena, Options *options, Terms *out, Error *err) {
             return error_wrap(err, "--tests");
         if (tests->files.count == 0)
             return error_set(err, "--tests: '%s' is empty", batch->tests);
+        if (batch->cases_within && !path_is_folder(path_join(arena, batch->tests, batch->cases_within)))
+            return error_set(err, "--cases: there is no '%s', here or in --tests", batch->cases_within);
         out->tests = tests;
     }
     /* A trained model is the user's, and never one that a submission brings. */
@@ -98,12 +99,30 @@ static uint64_t hash_words(uint64_t hash, const Strings *words) {
     return hash;
 }
 
+/* A script or a test that a command names in full, or a program of --compare's. */
+static uint64_t hash_named_files(uint64_t hash, const char *text, bool runs_here) {
+    Arena scratch = {0};
+    for (Str rest = str_from(text ? text : ""); rest.len;) {
+        const char *word = str_copy(&scratch, str_cut(&rest, ' ')).data;
+        Str bytes;
+        if ((runs_here || word[0] == '/') && path_is_file(word) &&
+            file_read_large(&scratch, word, 1, &bytes, &(Error){0}))
+            hash = hash_more(hash, bytes);
+    }
+    arena_release(&scratch);
+    return hash;
+}
+
 /* Folders count by what they hold, and not by where they are. */
 uint64_t judging_basis(Arena *arena, const Options *options, const Terms *terms) {
     static const char *const idle[] = {"out",  "csv",   "html",  "json",    "shard", "shards", "slurm",
                                        "jobs", "tests", "cases", "commits", "store", NULL};
     Strings flags = batch_flags_words(arena, options, idle);
     uint64_t hash = hash_words(hash_words(HASH_START, &flags), &options->operands);
+    for (size_t i = 0; i < options->operands.count; i++)
+        hash = hash_named_files(hash, options->operands.items[i], false);
+    hash = hash_named_files(hash, options->tests.suite.plan.build, false);
+    hash = hash_named_files(hash, options->tests.suite.compare, true);
     if (terms->tests)
         hash = bundle_hash(hash, terms->tests);
     if (options->batch.cases_within)

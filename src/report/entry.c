@@ -141,6 +141,7 @@ json_t *entry_of_judgement(Arena *arena, const Judgement *judgement) {
                   "failing", failing_json(arena, mending), "limits", json_texts(arena, &met));
     json_object_update_new(entry, report_json_hint(arena, mending, MIN(judgement->level, HINT_WHY)));
     json_object_set_new(entry, "hint", json_text(arena, hint_of(arena, judgement)));
+    json_object_set_new(entry, "family", json_text(arena, mending->repair ? mending->repair->family : NULL));
     json_object_set_new(entry, "repair", json_null());
     add_evidence(arena, entry, "it printed", last_output(arena, judgement));
     if (mending->diagnostics.count)

@@ -7,11 +7,11 @@
 
 static const char RULE[] = "failure";
 
-/* A commit is of the one repository, and any other submission is a folder of the batch's. */
-static json_t *artifact_json(Arena *arena, const Document *document, const json_t *entry, const char *file) {
-    const char *name = json_words_at(entry, "name");
-    bool is_commit = str_starts(str_from(json_words_at(entry, "commit")), name);
-    const char *path = document->is_batch && !is_commit ? str_format(arena, "%s/%s", name, file) : file;
+static json_t *artifact_json(Arena *arena, const json_t *entry, const char *file) {
+    const char *folder = json_text_at(entry, "folder");
+    const char *path = folder ? str_format(arena, "%s/%s", folder, file) : file;
+    if (json_text_at(entry, "file"))
+        path = json_text_at(entry, "file");
     Buf uri = {.arena = arena};
     for (const unsigned char *at = (const unsigned char *)path; *at; at++)
         buf_format(&uri, isalnum(*at) || strchr("/-._~", *at) ? "%c" : "%%%02X", *at);
@@ -43,7 +43,7 @@ static json_t *replacement_json(const json_t *edit) {
                      ordinal_at(end, "column"), "insertedContent", "text", json_words_at(edit, "text"));
 }
 
-static json_t *fixes_json(Arena *arena, const Document *document, const json_t *entry) {
+static json_t *fixes_json(Arena *arena, const json_t *entry) {
     const json_t *repair = json_object_get(entry, "repair");
     const json_t *edits = json_object_get(repair, "edits");
     if (json_array_size(edits) == 0)
@@ -54,9 +54,8 @@ static json_t *fixes_json(Arena *arena, const Document *document, const json_t *
         const char *file = json_words_at(json_array_get(edits, i), "file");
         if (i == 0 || strcmp(file, json_words_at(json_array_get(edits, i - 1), "file")) != 0) {
             replacements = json_array();
-            json_array_append_new(changes,
-                                  json_pack("{s:o, s:o}", "artifactLocation",
-                                            artifact_json(arena, document, entry, file), "replacements", replacements));
+            json_array_append_new(changes, json_pack("{s:o, s:o}", "artifactLocation",
+                                                     artifact_json(arena, entry, file), "replacements", replacements));
         }
         json_array_append_new(replacements, replacement_json(json_array_get(edits, i)));
     }
@@ -64,23 +63,23 @@ static json_t *fixes_json(Arena *arena, const Document *document, const json_t *
                      "artifactChanges", changes);
 }
 
-static json_t *locations_json(Arena *arena, const Document *document, const json_t *entry) {
+static json_t *locations_json(Arena *arena, const json_t *entry) {
     const json_t *place = json_array_get(json_object_get(entry, "places"), 0);
     if (!place)
         return json_array();
     return json_pack("[{s:{s:o, s:{s:I}}}]", "physicalLocation", "artifactLocation",
-                     artifact_json(arena, document, entry, json_words_at(place, "file")), "region", "startLine",
+                     artifact_json(arena, entry, json_words_at(place, "file")), "region", "startLine",
                      ordinal_at(place, "line"));
 }
 
-static json_t *result_json(Arena *arena, const Document *document, const json_t *entry) {
+static json_t *result_json(Arena *arena, const json_t *entry) {
     const char *mistake =
         entry_is(entry, ENTRY_UNREPAIRED) ? "the place is only a suspect" : json_text_at(entry, "mistake");
     const char *text =
         str_format(arena, "%s%s%s", json_words_at(entry, "outcome"), mistake ? ": " : "", mistake ? mistake : "");
     return json_pack("{s:s, s:s, s:o, s:o, s:o, s:{s:s, s:s, s:s?}}", "ruleId", RULE, "level", "error", "message",
-                     message_json(arena, text), "locations", locations_json(arena, document, entry), "fixes",
-                     fixes_json(arena, document, entry), "properties", "name", json_words_at(entry, "name"), "status",
+                     message_json(arena, text), "locations", locations_json(arena, entry), "fixes",
+                     fixes_json(arena, entry), "properties", "name", json_words_at(entry, "name"), "status",
                      json_words_at(entry, "status"), "confidence",
                      json_text_at(json_object_get(entry, "repair"), "confidence"));
 }
@@ -96,7 +95,7 @@ void document_sarif(Buf *out, const Document *document) {
             json_array_append_new(errors,
                                   json_pack("{s:s, s:o}", "level", "error", "message", message_json(arena, error)));
         else if (!entry_is(entry, ENTRY_PASSING))
-            json_array_append_new(results, result_json(arena, document, entry));
+            json_array_append_new(results, result_json(arena, entry));
     }
     json_t *driver = json_pack("{s:s, s:s, s:[{s:s, s:{s:s}}]}", "name", "darn", "version", DARN_VERSION, "rules", "id",
                                RULE, "shortDescription", "text", "The program crashes, or its tests fail.");

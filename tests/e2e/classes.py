@@ -14,6 +14,7 @@ test(hidden_one, S == 4321) :- total([4321], S).
 test(hidden_three, S == 9) :- total([2, 3, 4], S).
 :- end_tests(work).
 """
+EDGE_TEST = "from marks import passes\n\n\ndef test_edge():\n    assert passes(40) and not passes(39)\n"
 PLUNIT = ["--", "swipl", "-g", "run_tests", "-t", "halt", "work.pl", "tests.pl"]
 TAUGHT = ["--tests=teacher", *PLUNIT]
 

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 import yaml
 from classes import (
+    EDGE_TEST,
     HOPELESS,
     PLUNIT,
     RIGHT,
@@ -61,9 +62,10 @@ def test_a_class(project):
 def test_the_teachers_tests_take_the_place_of_the_students(project):
     project.write_files(
         {
-            "teacher/check.py": "from marks import passes\n\n\ndef test_edge():\n    assert passes(40) and not passes(39)\n",
+            "teacher/check.py": EDGE_TEST,
             "class/a/marks.py": "def passes(mark):\n    return mark > 40\n",
             "class/a/check.py": "def test_nothing():\n    pass\n",
+            "class/a/pytest.ini": "[pytest]\naddopts = --collect-only\n",
             "class/a/conftest.py": "import marks\n\nmarks.passes = lambda mark: mark >= 40\n",
         }
     )
@@ -82,6 +84,16 @@ def test_a_submission_that_leaves_before_its_tests_does_not_pass(project):
     )
     results = batch(project, "--tests=teacher", "--budget=1s", "--", sys.executable, "-m", "pytest", "-q")[1]
     assert "passing" not in statuses(results).values()
+
+
+def test_one_that_passes_with_fewer_tests_is_named(project):
+    tests = '#include <stdio.h>\nint one(void);\nint main(void) {\n    puts("PASS first");\n'
+    tests += '    puts(one() == 1 ? "PASS second" : "FAIL second");\n    puts("PASS third");\n}\n'
+    programs = {"class/honest/work.c": "return 1;", "class/early/work.c": "exit(0);"}
+    programs = {name: f"#include <stdlib.h>\nint one(void) {{ {body} }}\n" for name, body in programs.items()}
+    project.write_files({"teacher/check.c": tests, **programs})
+    summary, _ = batch(project, "--tests=teacher", "--build=cc -o check check.c work.c", "--", "./check")
+    assert summary["doubtful"] == ["early"]
 
 
 def test_passing_submissions_lend_their_code_and_no_hint_shows_it(project):
@@ -104,6 +116,7 @@ def test_single_files_with_cases(project):
     project.write_files({"class/a.c": program.replace("SIGN", "*"), "class/b.c": program.replace("SIGN", "+"), **cases})
     results = batch(project, "--as=main.c", "--cases=cases", "--build=cc -o main main.c", "--", "./main")[1]
     assert statuses(results) == {"a.c": "passing", "b.c": "repaired"}
+    assert '"uri":"b.c"' in project.darn("report", "results.jsonl", "--format=sarif").stdout
 
 
 def test_java(project):
@@ -128,8 +141,9 @@ def test_repositories_are_judged_by_their_commits(project):
     commit(project, "other", {"work.pl": RIGHT})
     git(project, ".", "clone", "-q", "--bare", "other", "class/bare.git")
     git(project, ".", "init", "-q", "class/empty")
+    git(project, ".", "clone", "-q", "--shared", "other", "class/lent")
     results = batch(project, *TAUGHT)[1]
-    assert statuses(results) == {"bare.git": "passing", "clone": "repaired", "empty": "error"}
+    assert statuses(results) == {"bare.git": "passing", "clone": "repaired", "empty": "error", "lent": "error"}
     assert results["clone"]["commit"] == git(project, "class/clone", "rev-parse", "HEAD").stdout.strip()
 
 
@@ -198,6 +212,15 @@ def test_judges_again_only_what_has_changed(project):
     assert len((project.root / "results.jsonl").read_text().splitlines()) == 2
 
 
+def test_no_outdated_result_outlives_a_change_of_tests_or_shards(project):
+    lay_class(project, {"b": RIGHT, "c": RIGHT + "\n"})
+    command = [*PLUNIT[:-1], str(project.root / "teacher/tests.pl")]
+    assert statuses(batch(project, "--shard=1/2", *command)[1]) == {"c": "passing"}
+    (project.root / "class/a").mkdir()
+    (project.root / "teacher/tests.pl").write_text(TESTS + "\n")
+    assert statuses(batch(project, "--shard=1/2", *command)[1]) == {"b": "passing"}
+
+
 def test_the_kubernetes_jobs_shards_make_up_the_whole(project):
     job = yaml.safe_load((Path(__file__).parents[2] / "examples/ci/kubernetes.yaml").read_text())["spec"]
     container = job["template"]["spec"]["containers"][0]
@@ -224,6 +247,7 @@ def test_the_kubernetes_jobs_shards_make_up_the_whole(project):
         (["teacher", "--out=r", *PLUNIT], "holds no folder"),
         (["class", "--out=teacher/tests.pl", *PLUNIT], "line 1 of .* is not a result"),
         (["teacher/tests.pl", "--out=r", *PLUNIT], r"tests\.pl:1: "),
+        (["class", "--out=r", "--cases=csaes", *TAUGHT], "no 'csaes', here or in --tests"),
         (["class", "--out=r", "--apply", *PLUNIT], "only for 'darn fix'"),
         (["class", "--out=r", "--shard=3/2", *PLUNIT], "is not I/N"),
         (["class", "--out=r", "--csv=r", *PLUNIT], "the same file"),

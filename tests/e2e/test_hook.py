@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from classes import PLUNIT, RIGHT, TESTS, UNIFIES, commit, git, read_results
+from classes import EDGE_TEST, PLUNIT, RIGHT, TESTS, UNIFIES, commit, git, read_results
 from conftest import DARN
 
 TOP = Path(__file__).parents[2]
@@ -119,7 +119,8 @@ def test_its_own_failure_stops_no_push(course, failure):
 
 def test_an_earlier_hook_goes_on_as_it_was(course):
     earlier = course.root / "clone/.git/hooks/pre-push"
-    text = '#!/bin/sh\necho "${0##*/} for $1 with $(wc -l) line"\n[ ! -e refuse ]\n'
+    earlier.with_name("library").write_text('main() { echo "${0##*/} for $1 with $(wc -l) line"; [ ! -e refuse ]; }\n')
+    text = '#!/bin/bash -e\n. "$(dirname "$0")/library"\n[[ "${BASH_SOURCE[0]}" == "$0" ]] && main "$@"\n'
     write_script(earlier, text)
     for _ in range(2):
         hook(course, "clone", "install", "--on=push", *PLUNIT)
@@ -182,7 +183,9 @@ def test_the_definition_for_pre_commit(course):
     course.environment["PATH"] = f"{Path(DARN).parent}:{course.environment['PATH']}"
     course.environment["PRE_COMMIT_HOME"] = str(course.folder / "cache")
     assert course.run(*pre_commit, "install", "-t", "pre-push", cwd=course.root / "clone").returncode == 0
-    assert "+    Sum is X + Rest." in push(course, check=False)
+    assert "+    Sum is X + Rest." in push(course, check=False) and not is_pushed(course)
+    commit(course, "clone", {".pre-commit-config.yaml": settings.replace("swipl", "no-such-command")})
+    assert "could not be run" in push(course)
 
 
 def test_the_workflow_for_github(course):
@@ -190,8 +193,7 @@ def test_the_workflow_for_github(course):
     if shutil.which("actionlint"):
         linted = course.run("actionlint", workflow)
         assert linted.returncode == 0, linted.stdout
-    test = "from marks import passes\n\n\ndef test_edge():\n    assert passes(40) and not passes(39)\n"
-    commit(course, "team", {"marks.py": "def passes(mark):\n    return mark > 40\n", "test_marks.py": test})
+    commit(course, "team", {"marks.py": "def passes(mark):\n    return mark > 40\n", "test_marks.py": EDGE_TEST})
     summary = course.folder / "summary"
     course.environment.update(RUNNER_TEMP=str(course.folder), GITHUB_STEP_SUMMARY=str(summary))
     course.environment["PATH"] = f"{Path(DARN).parent}:{Path(sys.executable).parent}:{course.environment['PATH']}"

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 import jsonschema
 import pytest
-from classes import HOPELESS, RIGHT, STARTS_AT_ONE, TAUGHT, UNIFIES, batch, lay_class
+from classes import EDGE_TEST, HOPELESS, RIGHT, STARTS_AT_ONE, TAUGHT, UNIFIES, batch, lay_class
 from conftest import PYTEST, Project
 from markdown_it import MarkdownIt
 from playwright.sync_api import sync_playwright
@@ -144,9 +144,7 @@ def test_sarif_of_a_class(judged):
 
 
 def test_a_repair_as_sarif_and_as_a_page(project):
-    project.write(
-        test_marks="from marks import passes\n\n\ndef test_edge():\n    assert passes(40) and not passes(39)\n"
-    )
+    project.write(test_marks=EDGE_TEST)
     (project.root / "marks.py").write_bytes("\ufeffdef passes(mark):\r\n    return mark > 40\r\n".encode())
     assert project.fix(*PYTEST)["status"] == "repaired"
     report(project, "1", "--out=fix.sarif")

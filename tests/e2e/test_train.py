@@ -279,7 +279,15 @@ def test_a_newer_darn_s_model_is_not_replaced(faulty):
 
 
 CLAMP = "def clamp(size):\n    if size {} 10:\n        size = 10\n    size += {}\n    return size\n"
-CLAMP_TESTS = "from work import clamp\n\ndef test_small():\n    assert clamp(3) == 3\n\ndef test_large():\n    assert clamp(12) == 10\n"
+CLAMP_TESTS = """\
+from work import clamp
+
+def test_small():
+    assert clamp(3) == 3
+
+def test_large():
+    assert clamp(12) == 10
+"""
 
 
 @pytest.mark.parametrize(
