@@ -114,6 +114,8 @@ static void contend(Course *course, size_t turn) {
 bool course_step(Course *course, Error *err) {
     static void (*const steps[PHASE_COUNT])(Course *, size_t) = {imitate, criticise, contend};
     Phase phase = course_phase(course);
+    if (phase == PHASE_COUNT)
+        return true;
     if (!deal(course, phase == PHASE_ADVERSARIAL ? course->done : course->done / BATCHES_IN_A_DEAL))
         return error_set(err, "the lines are too plain to learn from: hardly a mistake can be made in them");
     Random random = random_for(course, 's', course->done);

@@ -25,7 +25,9 @@ static bool is_reserved(const Idioms *idioms, Str text) {
 }
 
 static bool ends_a_value(const Idioms *idioms, Str text) {
-    char last = text.len ? text.data[text.len - 1] : ' ';
+    if (text.len == 0)
+        return false;
+    char last = text.data[text.len - 1];
     return (is_word_byte(last) && !is_reserved(idioms, text)) || is_among((Str){&last, 1}, ")]\"'");
 }
 

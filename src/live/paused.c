@@ -107,7 +107,8 @@ RegressionTest paused_write_test(const Paused *paused, Arena *arena, const Patch
     json_t *answer = exchange(paused, "write_test", request, "test", &err);
     if (!answer)
         return (RegressionTest){.obstacle = str_format(arena, "%s", err.text)};
-    RegressionTest test = {message_text(arena, answer, "source", NULL), message_text(arena, answer, "obstacle", NULL)};
+    RegressionTest test = {message_text(arena, answer, "source", NULL), message_text(arena, answer, "obstacle", NULL),
+                           message_frame(arena, json_object_get(answer, "trace"))};
     json_decref(answer);
     return test;
 }

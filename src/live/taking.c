@@ -28,6 +28,7 @@ static bool take_if_allowed(Taking *taking, Trial *trial, Error *err) {
         return true;
     if (!taking->is_shared)
         taking->test = paused_write_test(&session->paused, session->arena, &trial->candidate.patch);
+    session->backdrop.rerun = taking->test.trace;
     return paused_commit(&session->paused, err);
 }
 

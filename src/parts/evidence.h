@@ -42,13 +42,15 @@ typedef struct {
     Value value;
 } Observation;
 
-typedef struct {
+typedef struct Frame Frame;
+struct Frame {
     const char *file, *function;
     long line;
     Span span; /* the expression that raised, or its statement, in the file's current text */
     LIST(Local) locals;
     LIST(Observation) observations;
-} Frame;
+    LIST(Frame) moments; /* if it was followed: its locals before each of its first lines, and with line 0 at its end */
+};
 
 typedef struct {
     const char *type, *message;

@@ -3,7 +3,7 @@
 #include "base/keys.h"
 #include "base/text.h"
 
-enum { MAX_FRAMES = 32 };
+enum { MAX_MOMENTS = 100, MAX_FRAMES = 32 };
 
 static const char *const kind_names[VALUE_KIND_COUNT] = {
     [VALUE_OBJECT] = "object", [VALUE_NONE] = "none",       [VALUE_BOOL] = "bool",   [VALUE_INT] = "int",
@@ -88,6 +88,12 @@ Frame message_frame(Arena *arena, const json_t *object) {
         .span = read_span(object),
     };
     read_values(arena, object, &frame);
+    const json_t *moments = json_object_get(object, "moments");
+    for (size_t i = 0; i < json_array_size(moments) && i < MAX_MOMENTS; i++) {
+        Frame moment = {.line = read_count(json_array_get(moments, i), "line", 0)};
+        read_values(arena, json_array_get(moments, i), &moment);
+        LIST_PUSH(arena, &frame.moments, moment);
+    }
     return frame;
 }
 

@@ -25,7 +25,7 @@ static void add_frame(Arena *arena, Backdrop *backdrop, const char *title, const
 
 void backdrop_set_findings(Backdrop *backdrop, Shelf *shelf, const Evidence *evidence, const Suspects *suspects) {
     Arena *arena = shelf->arena;
-    *backdrop = (Backdrop){.stages = backdrop->stages};
+    *backdrop = (Backdrop){.rerun = backdrop->rerun, .stages = backdrop->stages};
     for (size_t i = 0; i < MIN(suspects->count, MOST_SHADES); i++) {
         const Suspect *suspect = &suspects->items[i];
         const SourceFile *source = suspect->score > 0 ? shelf_get(shelf, suspect->file) : NULL;
@@ -101,21 +101,61 @@ bool local_is_data(const Local *local) {
     return local->value.kind != VALUE_CALLABLE && !(local->value.type && strcmp(local->value.type, "module") == 0);
 }
 
-static json_t *frame_json(Arena *arena, const TitledFrame *titled) {
-    const Frame *frame = titled->frame;
+/* Those that `before` has too, with the same value, are left out. It may be NULL. */
+static json_t *values_json(Arena *arena, const Frame *frame, const json_t *before) {
     json_t *values = json_object();
-    for (const Local *local = frame->locals.items; local < frame->locals.items + frame->locals.count; local++)
-        if (local_is_data(local))
-            json_object_set_new(values, text_valid(arena, str_from(local->name)), json_text(arena, local->value.repr));
-    return json_pack("{s:o, s:o, s:I, s:o, s:o}", "title", json_text(arena, titled->title), "file",
+    for (const Local *local = frame->locals.items; local < frame->locals.items + frame->locals.count; local++) {
+        const char *name = text_valid(arena, str_from(local->name));
+        json_t *value = json_text(arena, local->value.repr);
+        if (local_is_data(local) && !json_equal(value, json_object_get(before, name)))
+            json_object_set(values, name, value);
+        json_decref(value);
+    }
+    return values;
+}
+
+static Str code_at(const Backdrop *backdrop, const char *file, long line) {
+    for (size_t i = 0; i < backdrop->shades.count; i++) {
+        const SourceFile *source = backdrop->shades.items[i].source;
+        Span span = source_line_span(source, line);
+        if (strcmp(source->name, file) == 0)
+            return str_slice(source->text, span.start, MIN(span.end, span.start + MOST_LINE_BYTES));
+    }
+    return str_from("");
+}
+
+static json_t *trace_json(Arena *arena, const Backdrop *backdrop, const Frame *frame) {
+    json_t *steps = json_array();
+    for (size_t i = 0; i + 1 < frame->moments.count && frame->moments.items[i].line; i++) {
+        const Frame *moment = &frame->moments.items[i];
+        json_t *before = values_json(arena, moment, NULL);
+        json_array_append_new(steps, json_pack("{s:I, s:s, s:o}", "line", (json_int_t)moment->line, "code",
+                                               text_valid(arena, code_at(backdrop, frame->file, moment->line)),
+                                               "changes", values_json(arena, moment + 1, before)));
+        json_decref(before);
+    }
+    return steps;
+}
+
+static json_t *frame_json(Arena *arena, const Backdrop *backdrop, const TitledFrame *titled) {
+    const Frame *frame = titled->frame;
+    bool is_cut = frame->moments.count && frame->moments.items[frame->moments.count - 1].line;
+    return json_pack("{s:o, s:o, s:I, s:o, s:o, s:o, s:b}", "title", json_text(arena, titled->title), "file",
                      json_text(arena, frame->file), "line", (json_int_t)frame->line, "function",
-                     json_text(arena, frame->function), "values", values);
+                     json_text(arena, frame->function), "values", values_json(arena, frame, NULL), "trace",
+                     trace_json(arena, backdrop, frame), "trace_is_cut", is_cut);
 }
 
 json_t *backdrop_json(Arena *arena, const Backdrop *backdrop) {
     json_t *frames = json_array();
+    if (backdrop->rerun.file)
+        json_array_append_new(
+            frames,
+            frame_json(arena, backdrop,
+                       &(TitledFrame){"called again in the sandbox, with its arguments as they were at the crash",
+                                      &backdrop->rerun}));
     for (size_t i = 0; i < backdrop->frames.count; i++)
-        json_array_append_new(frames, frame_json(arena, &backdrop->frames.items[i]));
+        json_array_append_new(frames, frame_json(arena, backdrop, &backdrop->frames.items[i]));
     json_t *timeline = json_array();
     for (size_t i = 0; i < backdrop->stages.count; i++) {
         const Stage *stage = &backdrop->stages.items[i];

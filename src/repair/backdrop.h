@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     LIST(Shade) shades; /* the most telling first */
     LIST(TitledFrame) frames;
+    Frame rerun; /* the crashing call, made again to be followed; its file is NULL if it was not */
     LIST(Stage) stages;
 } Backdrop;
 

@@ -118,6 +118,27 @@ static void add_listing(const Sheet *sheet) {
     html_add(sheet->out, "</section>\n");
 }
 
+static void add_step(Buf *out, const json_t *step) {
+    html_add(out, "<div><i>%ld</i>%s", json_count_at(step, "line"), json_words_at(step, "code"));
+    json_t *changes = json_object_get(step, "changes");
+    for (void *change = json_object_iter(changes); change; change = json_object_iter_next(changes, change))
+        html_add(out, "<ins>%s = %s</ins>", json_object_iter_key(change),
+                 json_words_at(changes, json_object_iter_key(change)));
+    html_add(out, "</div>");
+}
+
+static void add_trace(Buf *out, const json_t *frame) {
+    const json_t *steps = json_object_get(frame, "trace");
+    if (json_array_size(steps) == 0)
+        return;
+    html_add(out, "<div class=\"code trace\">");
+    for (size_t i = 0; i < json_array_size(steps); i++)
+        add_step(out, json_array_get(steps, i));
+    if (json_is_true(json_object_get(frame, "trace_is_cut")))
+        html_add(out, "<div class=\"aside\"><i></i>and more lines</div>");
+    html_add(out, "</div>\n");
+}
+
 static void add_frame(Buf *out, const json_t *frame) {
     html_add(out, "<p class=\"file\">%s <span class=\"aside\">%s:%ld &#160; %s</span></p><dl>",
              json_words_at(frame, "function"), json_words_at(frame, "file"), json_count_at(frame, "line"),
@@ -126,10 +147,11 @@ static void add_frame(Buf *out, const json_t *frame) {
     for (void *value = json_object_iter(values); value; value = json_object_iter_next(values, value))
         add_fact(out, json_object_iter_key(value), json_string_value(json_object_iter_value(value)));
     html_add(out, "</dl>\n");
+    add_trace(out, frame);
 }
 
 static void add_frames(const Sheet *sheet) {
-    const json_t *frames = begin_list(sheet, "frames", "Frames and their values");
+    const json_t *frames = begin_list(sheet, "frames", "Frames");
     if (!frames)
         return;
     for (size_t i = 0; i < json_array_size(frames); i++)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "parts/candidate.h"
+#include "parts/evidence.h"
 #include "parts/transcript.h"
 
 #include <stdint.h>
@@ -30,6 +31,7 @@ typedef struct {
 /* One of the two is NULL, or both where nothing was tried. */
 typedef struct {
     const char *source, *obstacle;
+    Frame trace; /* of its call, on the code that crashed; not kept but in the backdrop. Its file is NULL if none */
 } RegressionTest;
 
 typedef struct {

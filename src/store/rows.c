@@ -181,7 +181,7 @@ Record rows_read(Arena *arena, const Query *row) {
         .outcome = (Outcome)column_choice(arena, row, "outcome", outcome_names, OUTCOME_COUNT),
         .crash = read_crash(arena, row),
         .reason = query_text(arena, row, "reason"),
-        .test = {query_text(arena, row, "test"), query_text(arena, row, "test_obstacle")},
+        .test = {.source = query_text(arena, row, "test"), .obstacle = query_text(arena, row, "test_obstacle")},
         .hold = query_text(arena, row, "hold"),
         .chosen = query_number(row, "chosen") != 0,
         .generator = query_bytes(arena, row, "generator").data,

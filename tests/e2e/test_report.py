@@ -1,8 +1,10 @@
 """darn report: the pages in Chromium, SARIF against its schema, and Markdown and CSV through their parsers."""
 
 import csv
+import html
 import io
 import json
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -116,6 +118,28 @@ def test_the_page_of_a_heal(project, show):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
+def test_a_heal_has_the_trace_of_its_call(project, python):
+    project.write(
+        """
+        def label(order):
+            words = []
+            for word in ("a", "b"):
+                words.append(word)
+            «→if "note" in order:»
+            «→    »words.append(order["note"])
+            return words
+
+
+        if __name__ == "__main__":
+            print(label({"note": "x"}), label({}))
+        """
+    )
+    project.assert_healed(python, "job.py")
+    steps = re.findall(r"<div><i>(\d+)</i>[^<]*(?:<ins>(.*?)</ins>)?</div>", html.unescape(report(project)))
+    changes = ["words = []", "word = 'a'", "words = ['a']", "word = 'b'", "words = ['a', 'b']", "", ""]
+    assert steps == list(zip("2343436", changes))
+
+
 def apply_fix(root, fix):
     for change in fix["artifactChanges"]:
         path = root / unquote(change["artifactLocation"]["uri"])
@@ -152,6 +176,7 @@ def test_a_repair_as_sarif_and_as_a_page(project):
     assert list(apply_fix(project.root, result["fixes"][0])) == ["def passes(mark):\r\n    return mark >= 40\r\n"]
     page = report(project)
     assert all(part in page for part in ("--heat:1.00", "<dt>mark</dt><dd>40</dd>", "confirming a patch"))
+    assert "<i>2</i>return mark > 40</div>" in html.unescape(page)
 
 
 def test_markdown_has_only_code_from_a_submission(judged):

@@ -7,7 +7,7 @@ import re
 from types import CodeType, MethodType
 from typing import Any
 
-from . import definitions, forks, values
+from . import definitions, forks, retracing, values
 from .continuation import ASYNC_GENERATOR, COROUTINE, GENERATOR
 from .crash import Crash
 from .forks import Obstacle
@@ -17,19 +17,21 @@ from .patch import Patch
 from .spelling import Speller
 
 _SECONDS = 0.5
+_TRACE_SECONDS = 0.1
 _MOST_FRAMES = 3
 _STAR, _DOUBLE_STAR = 0x04, 0x08
 
 
-def write(crash: Crash, files: dict[str, bytes]) -> dict[str, str]:
-    """`source`, or `obstacle`. With no files, the test only makes the call."""
+def write(crash: Crash, files: dict[str, bytes]) -> dict[str, Any]:
+    """`source` or `obstacle`, and perhaps `trace`. With no files, the test only makes the call."""
     try:
-        facts = forks.run(lambda: _write(crash, files), _SECONDS)
+        facts = forks.run(lambda: _write(crash, files), _SECONDS + _TRACE_SECONDS)
     except Obstacle as obstacle:
         facts = {"obstacle": str(obstacle)}
     if "source" in facts:
-        return {"source": facts["source"]}
-    return {"obstacle": facts.get("obstacle", f"the call did not end in the sandbox within {_SECONDS} s")}
+        return {"source": facts["source"], "trace": facts.get("trace")}
+    obstacle_text = facts.get("obstacle", f"the call did not end in the sandbox within {_SECONDS} s")
+    return {"obstacle": obstacle_text, "trace": facts.get("trace")}
 
 
 def _write(crash: Crash, files: dict[str, bytes]) -> dict[str, Any]:
@@ -40,6 +42,8 @@ def _write(crash: Crash, files: dict[str, bytes]) -> dict[str, Any]:
     for paused in own[max(patched, default=0) :][:_MOST_FRAMES]:
         try:
             test = _Test(crash, paused)
+            forks.tell(trace=test.trace())
+            test.check_script()
             facts = forks.run(functools.partial(test.finish, patch), _SECONDS)
             return {"source": facts["source"]} if "source" in facts else {}
         except Obstacle as obstacle:
@@ -58,7 +62,6 @@ class _Test:
         self._crash, self._paused, self._routine = crash, paused, paused.running.routine
         self._speller = Speller()
         self._call = self._spell_call()
-        self._check_script()
         if not forks.run(self._crashes_alike, _SECONDS).get("alike"):
             raise Obstacle(f"{self._routine.name} does not crash alike when it is called again with the values it had")
 
@@ -102,7 +105,7 @@ class _Test:
         except Obstacle as obstacle:
             raise Obstacle(f"the argument `{name}` of {self._routine.name}: {obstacle}") from None
 
-    def _check_script(self) -> None:
+    def check_script(self) -> None:
         script = next(each.running for each in self._crash.stack[::-1] if each.running)
         version = script.routine.version
         is_guarded = any(definitions.is_main_guard(statement) for statement in version.tree.body)
@@ -120,6 +123,10 @@ class _Test:
             is_same_text = values.without_addresses(str(error)) == values.without_addresses(str(crash))
             return {"alike": type(error) is type(crash) and is_same_text}
         return {}
+
+    def trace(self) -> object:
+        call = functools.partial(self._evaluate, self._call)
+        return forks.run(lambda: retracing.follow(self._paused, call), _TRACE_SECONDS).get("trace")
 
     def finish(self, patch: Patch) -> dict[str, Any]:
         body = f"    {self._call}\n"

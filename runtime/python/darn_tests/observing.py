@@ -8,6 +8,7 @@ import inspect
 import itertools
 import sys
 import threading
+import time
 import traceback
 from types import CodeType, FrameType
 from typing import Any, Iterable
@@ -19,6 +20,8 @@ _LOOKS_AT_A_FUNCTION = 4
 _MOST_MEMBERS = 60
 _MOST_FRAMES = 8
 _MOST_CALLS = 200
+_MOST_MOMENTS = 60
+_FOLLOWING_SECONDS = 0.05
 _MOST_TEXT_CHARS = 10000
 _KINDS: list[tuple[Any, str]] = [
     (type(None), "none"),
@@ -43,6 +46,8 @@ class Tracer:
         self._known_types: set[type] = set()
         self._calls = 0
         self._last_call: dict[str, Any] | None = None
+        self._followed = 0  # the id of that call's frame, while it runs
+        self._following_seconds = 0.0
         self.last_error: BaseException | None = None
 
     def start(self) -> None:
@@ -57,9 +62,21 @@ class Tracer:
         if _is_called_by_test(frame):
             self._calls += 1
             self._last_call = _scene(frame, code.co_firstlineno) if self._calls <= _MOST_CALLS else None
+            self._followed = id(frame) if self._last_call else 0
         return self._step
 
+    def _follow(self, frame: FrameType, event: str) -> None:
+        """Notes the variables before each line of the last call, and at its end."""
+        start = time.perf_counter()
+        moments = self._last_call.setdefault("moments", []) if self._last_call else []
+        moments.append({"line": frame.f_lineno if event == "line" else 0, "locals": showing.variables(frame)})
+        self._following_seconds += time.perf_counter() - start
+        if event == "return" or len(moments) == _MOST_MOMENTS or self._following_seconds > _FOLLOWING_SECONDS:
+            self._followed = 0
+
     def _step(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if id(frame) == self._followed and event != "exception":
+            self._follow(frame, event)
         if event == "line":
             self._lines.add((frame.f_code.co_filename, frame.f_lineno))
         elif event == "exception":
