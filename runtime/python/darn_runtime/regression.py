@@ -39,11 +39,15 @@ def _write(crash: Crash, files: dict[str, bytes]) -> dict[str, Any]:
     own = [paused for paused in crash.stack if paused.running and not _is_inline(paused.frame.f_code)]
     patched = [index for index, paused in enumerate(own) if patch.is_outdated(paused)]
     obstacles = []
+    trace = None
     for paused in own[max(patched, default=0) :][:_MOST_FRAMES]:
         try:
             test = _Test(crash, paused)
-            forks.tell(trace=test.trace())
-            test.check_script()
+            trace = trace or test.trace()
+            forks.tell(trace=trace)
+            if script := test.unguarded_script():
+                reason = f"importing {script} would run it, since it has no `if __name__ == '__main__':`"
+                return {"obstacle": reason}
             facts = forks.run(functools.partial(test.finish, patch), _SECONDS)
             return {"source": facts["source"]} if "source" in facts else {}
         except Obstacle as obstacle:
@@ -105,12 +109,11 @@ class _Test:
         except Obstacle as obstacle:
             raise Obstacle(f"the argument `{name}` of {self._routine.name}: {obstacle}") from None
 
-    def check_script(self) -> None:
+    def unguarded_script(self) -> str | None:
         script = next(each.running for each in self._crash.stack[::-1] if each.running)
         version = script.routine.version
         is_guarded = any(definitions.is_main_guard(statement) for statement in version.tree.body)
-        if self._speller.has_script and script.routine.parent is None and not is_guarded:
-            raise Obstacle(f"importing {version.name} would run it, since it has no `if __name__ == '__main__':`")
+        return version.name if self._speller.has_script and script.routine.parent is None and not is_guarded else None
 
     def _evaluate(self, source: str) -> Any:
         return eval(source, self._speller.namespace())
