@@ -100,7 +100,7 @@ def test_passing_submissions_lend_their_code_and_no_hint_shows_it(project):
     lacking = "total(_, _) :- fail.\n"
     lender = "total(Lent, Sum) :- aggregate_all(sum(Each), member(Each, Lent), Sum).\n"
     lay_class(project, {"lacking": lacking})
-    assert statuses(batch(project, *TAUGHT)[1]) == {"lacking": "unrepaired"}
+    assert statuses(batch(project, "--budget=3s", *TAUGHT)[1]) == {"lacking": "unrepaired"}
     lay_class(project, {"lacking": lacking, "lender": lender})
     entry = batch(project, *TAUGHT)[1]["lacking"]
     assert "aggregate_all" in entry["repair"]["diff"]

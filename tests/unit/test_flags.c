@@ -24,7 +24,7 @@ TEST(flags_become_settings) {
         const char *line, *want;
     } rows[] = {
         {"",
-         "budget_ms=30000\nfuzz_ms=0\nseed=0\ngenerator=given\ngenerator=templates\ngenerator=genetic\ngenerator=model\nconfidence=sure\n"},
+         "budget_ms=30000\nfuzz_ms=0\nseed=0\ngenerator=given\ngenerator=templates\ngenerator=genetic\ngenerator=seqgan\ngenerator=model\nconfidence=sure\n"},
         {"", "on_crash=heal\nwait_ms=0\nloop_budget_ms=5000\ncheckpoint_ms=0\n"},
         {"", "max_heals=100\nmax_repeats=3\nmax_searches=1\n"},
         {"--include=some.package", "include=some.package\n"},
