@@ -273,7 +273,7 @@ const Flag flag_table[] = {
     {"heal-futures", NULL, FLAGS_RUN, set_heal_futures, "also repair in futures and pool jobs"},
     {"repair-raises", NULL, FLAGS_RUN, set_repair_raises, "also repair where the project wrote the raise or assert"},
     {"budget", "TIME", FLAGS_RUN | FLAGS_TESTS, set_budget,
-     "the time for one search, as 500ms or 2m (run 30s, fix 60s, batch 20s; 5m with a model)"},
+     "the time for one search, as 500ms or 2m (run 30s, fix 60s, batch 10s; 5m with a model)"},
     {"loop-budget", "TIME", FLAGS_RUN, set_loop_budget, "the same, where it stops a server's event loop (default 5s)"},
     {"checkpoint-every", "TIME", FLAGS_RUN, set_checkpoint_every,
      "keep checkpoints, and roll back to one if need be, which repeats work"},

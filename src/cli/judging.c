@@ -9,7 +9,7 @@
 #include "cli/values.h"
 
 /* A submission may take this long beside its search, for the first run of its tests and for confirming a patch. */
-enum { USUAL_BUDGET_MS = 20000, SPARE_MS = 5 * 60 * 1000, SPARE_BUDGETS = 5, SPARE_TIMEOUTS = 16 };
+enum { USUAL_BUDGET_MS = 10000, SPARE_MS = 5 * 60 * 1000, SPARE_BUDGETS = 5, SPARE_TIMEOUTS = 16 };
 
 static bool check_flags(const Options *options, Error *err) {
     static const char *const for_one_project[] = {"apply", "patch", "issue", "tasks"};
@@ -55,6 +55,7 @@ static bool mend(void *self, Arena *arena, const Errand *errand, Mending *out, H
     plan->folder = ".";
     plan->seclusion = errand->terms->is_trusted ? NULL : seclusion_for(arena, options, errand);
     settings->suite.jobs = errand->terms->workers;
+    settings->slow_ms = MAX(settings->budget_ms / 2, plan->test_ms);
     settings->only_tests = errand->only_tests;
     settings->wants_lesson = false;
     settings->favour = errand->favour;

@@ -118,7 +118,7 @@ static void rehearse(void *shared, size_t index) {
 
 static bool prepare(Suite *suite, const Patch *patch, bool is_strict, Rehearsal *run, Error *err) {
     const TestPlan *plan = &suite->settings.plan;
-    *run = (Rehearsal){.suite = suite, .limit_ms = plan->whole_ms};
+    *run = (Rehearsal){.suite = suite, .limit_ms = suite->confirm_ms ? suite->confirm_ms : plan->whole_ms};
     if (!lane_open(&run->arena, &suite->workspace, suite->language, &run->lane, err))
         return false;
     if (is_strict)

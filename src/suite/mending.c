@@ -76,7 +76,10 @@ static bool offer(void *self, Arena *arena, Trial *trial, Error *err) {
         return true;
     tell(run, "confirming a patch", NULL);
     Confirmation confirmation;
-    if (!suite_confirm(&run->suite, &trial->candidate.patch, true, &confirmation, err)) {
+    run->suite.confirm_ms = trial->verdict.tests.is_slow ? run->settings->slow_ms : 0;
+    bool has_run = suite_confirm(&run->suite, &trial->candidate.patch, true, &confirmation, err);
+    run->suite.confirm_ms = 0;
+    if (!has_run) {
         trial->refusal = "darn was interrupted before your command confirmed it";
         return interrupt_is_pending();
     }
