@@ -137,9 +137,9 @@ def test_an_earlier_hook_goes_on_as_it_was(course):
 
 def test_repositories_may_share_a_hooks_path(course):
     hooks = course.root / "hooks"
-    write_script(course.root / "shared.py", f"#!{sys.executable}\nprint('the shared hook')\n")
+    write_script(course.root / "common.py", f"#!{sys.executable}\nprint('the shared hook')\n")
     hooks.mkdir()
-    (hooks / "post-commit").symlink_to("../shared.py")
+    (hooks / "post-commit").symlink_to("../common.py")
     for name in ("clone", "second", "plain"):
         commit(course, name, {"work.pl": RIGHT, "tests.pl": TESTS, "note": ""})
         git(course, name, "config", "core.hooksPath", str(hooks))
