@@ -7,14 +7,6 @@
 :- use_module(swapping).
 :- use_module(units).
 
-% A test that failed early says little of what it takes to pass. So a variant that seems to loop is run again with far
-% more steps, while a purse of them lasts. It is the likeliest variants that come first, and each job adds a little.
-second_chance_factor(25).
-first_purse(4_000_000).
-purse_for_a_job(1500).
-
-:- initialization(( first_purse(Steps), set_flag('$darn_purse', Steps) )).
-
 run_jobs(Request, Results) :-
     get_time(Now),
     (   Request.left_ms < 0
@@ -35,35 +27,13 @@ job_results(Job, true, _, [Result]) :- !,
     length(Plan, Count),
     whole_result(Results, Count, Result).
 job_results(Job, false, _, Results) :-
-    _{variant: Variant, tests: Tests, steps: Steps, ms: Times, tolerance: Tolerance, rough: IsRough} :< Job,
-    plan(Tests, Steps, Times, 1, Plan),
-    statistics(cputime, Start),
-    results(Variant, Plan, Tolerance, First),
-    purse_for_a_job(Income),
-    flag('$darn_purse', Purse, Purse + Income),
-    (   IsRough == true,
-        First = [[hung, _]],
-        second_chance_factor(Factor),
-        \+ is_too_slow(Start, Times, Factor),
-        Steps = [Few|_],
-        Cost is Few * Factor,
-        Cost =< Purse
-    ->  flag('$darn_purse', Full, Full - Cost),
-        plan(Tests, Steps, Times, Factor, Longer),
-        results(Variant, Longer, Tolerance, Results)
-    ;   Results = First
-    ).
+    _{variant: Variant, tests: Tests, steps: Steps, ms: Times, tolerance: Tolerance} :< Job,
+    plan(Tests, Steps, Times, Plan),
+    results(Variant, Plan, Tolerance, Results).
 
-% At this pace the clock would end the second run before its steps did, as with a loop whose terms grow.
-is_too_slow(Start, [Ms|_], Factor) :-
-    statistics(cputime, End),
-    (End - Start) * 1000 * Factor > Ms * sqrt(Factor).
-
-plan([], [], [], _, []).
-plan([Index|Tests], [Few|Steps], [Ms|Times], Factor, [Index-limit(Many, Longer)|Plan]) :-
-    Many is Few * Factor,
-    Longer is Ms * sqrt(Factor),
-    plan(Tests, Steps, Times, Factor, Plan).
+plan([], [], [], []).
+plan([Index|Tests], [Most|Steps], [Ms|Times], [Index-limit(Most, Ms)|Plan]) :-
+    plan(Tests, Steps, Times, Plan).
 
 results(Variant, Plan, Tolerance, Results) :-
     Open = open(none, skipped),

@@ -10,7 +10,7 @@
 :- meta_predicate limited(0, +, -), unless_stopped_late(0), with_stack_limit(+, 0).
 :- public own_limit/3.
 
-tick_seconds(0.01).
+tick_seconds(0.004).
 % A goal that sleeps or waits takes no processor time. The machine may be busy, so the clock is given far more.
 wall_seconds(Seconds, Wall) :- Wall is Seconds * 4 + 1.
 kill_seconds(Seconds, Wall) :- Wall is Seconds * 4 + 4.

@@ -153,7 +153,7 @@ changed_key(Gone, _, Key) :-
 changed_key(_, Added, Key) :-
     member(added(Key, _, _), Added).
 
-% A predicate that loses all its clauses might be autoloaded from a library in their place, and that cannot be undone.
+% A predicate that loses all its clauses might be taken from a library or from `user`, and that cannot be undone.
 can_take(Key, Gone, Added) :-
     swappable(Key, Kind),
     !,
@@ -161,8 +161,14 @@ can_take(Key, Gone, Added) :-
          ;   memberchk(added(Key, _, _), Added)
          ;   original(Key, Number, _),
              \+ memberchk(Number, Gone)
+         ;   \+ has_namesake(Key)
          )).
 can_take(Module:Name/Arity, _, _) :-
     functor(Head, Name, Arity),
     \+ predicate_property(Module:Head, visible),
     \+ original(Module:Name/Arity, _, _).
+
+has_namesake(Module:Name/Arity) :-
+    functor(Head, Name, Arity),
+    ( Module == user -> Parent = system ; Parent = user ),
+    predicate_property(Parent:Head, visible).

@@ -17,6 +17,7 @@ typedef LIST(Str) StrList;
 typedef struct {
     const char *name, *text;
 } NamedText;
+typedef LIST(NamedText) NamedTexts;
 
 /* For "%.*s". */
 #define STR_ARGS(str) (int)(str).len, (str).data

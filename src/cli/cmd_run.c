@@ -48,7 +48,7 @@ static bool protect(Arena *arena, Options *options, Error *err) {
     settings->engine = installation.engine;
     settings->run_pid = getpid();
     settings->run = str_format(arena, "%ld-%" PRId64, settings->run_pid, clock_wall_ms());
-    if (!options->has_on_crash && terminal_is_attended())
+    if (!flags_has(options, "on-crash") && terminal_is_attended())
         settings->on_crash = ON_CRASH_ASK;
     recall_heals(arena, settings);
     return launch_attach(arena, languages, installation.runtimes, settings, err);
@@ -59,8 +59,7 @@ static bool prepare_model(Arena *arena, Options *options, Error *err) {
     const char *warning = NULL;
     if (!model_flags_finish(arena, options, &warning, err))
         return false;
-    if (options->settings.model.spec && !options->has_budget)
-        options->settings.budget_ms = MODEL_USUAL_BUDGET_MS;
+    options->settings.budget_ms = flags_budget_ms(options, options->settings.budget_ms);
     Buf page = {.arena = arena};
     if (warning)
         page_line(&page, "darn: %s, so the model cannot be asked", warning);

@@ -35,11 +35,12 @@ static bool read_sources(Arena *arena, Options *options, Sources *out, Error *er
 
 static bool train(Arena *arena, Options *options, Strings *notes, Training *out, Error *err) {
     TrainingSettings settings = {.sources.notes = notes, .store = settings_store_folder(arena, &options->settings)};
-    settings.course = (CourseSettings){.seed = options->settings.seed,
-                                       .threads = MIN(options->tests.suite.jobs, MOST_THREADS),
-                                       .budget_ms = options->has_budget ? options->settings.budget_ms : USUAL_BUDGET_MS,
-                                       .rate = options->train.rate,
-                                       .is_only_likelihood = options->train.is_only_likelihood};
+    settings.course =
+        (CourseSettings){.seed = options->settings.seed,
+                         .threads = MIN(options->tests.suite.jobs, MOST_THREADS),
+                         .budget_ms = flags_has(options, "budget") ? options->settings.budget_ms : USUAL_BUDGET_MS,
+                         .rate = options->train.rate,
+                         .is_only_likelihood = options->train.is_only_likelihood};
     Store *store = NULL;
     if (!read_sources(arena, options, &settings.sources, err) || !store_open(arena, settings.store, &store, err))
         return false;

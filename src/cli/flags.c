@@ -42,6 +42,12 @@ bool flags_has(const Options *options, const char *name) {
     return false;
 }
 
+int64_t flags_budget_ms(const Options *options, int64_t usual_ms) {
+    if (flags_has(options, "budget"))
+        return options->settings.budget_ms;
+    return options->settings.model.spec ? MODEL_USUAL_BUDGET_MS : usual_ms;
+}
+
 bool flags_read_candidates(Arena *arena, Options *options, Error *err) {
     const char *here = options->candidates.count ? path_resolve(arena, ".") : NULL;
     for (size_t i = 0; i < options->candidates.count; i++)
@@ -109,7 +115,6 @@ static bool set_confidence(Arena *arena, Options *options, const char *value, Er
     if (!read_choice(arena, level_names, LEVEL_COUNT, value, &level, err))
         return false;
     options->settings.confidence = (Level)level;
-    options->has_confidence = true;
     return true;
 }
 
@@ -118,7 +123,6 @@ static bool set_on_crash(Arena *arena, Options *options, const char *value, Erro
     if (!read_choice(arena, on_crash_names, ON_CRASH_COUNT, value, &action, err))
         return false;
     options->settings.on_crash = (OnCrash)action;
-    options->has_on_crash = true;
     return true;
 }
 
@@ -159,7 +163,6 @@ static bool set_json(Arena *arena, Options *options, const char *value, Error *e
 
 static bool set_budget(Arena *arena, Options *options, const char *value, Error *err) {
     (void)arena;
-    options->has_budget = true;
     return read_time(value, &options->settings.budget_ms, err);
 }
 
@@ -273,7 +276,7 @@ const Flag flag_table[] = {
     {"heal-futures", NULL, FLAGS_RUN, set_heal_futures, "also repair in futures and pool jobs"},
     {"repair-raises", NULL, FLAGS_RUN, set_repair_raises, "also repair where the project wrote the raise or assert"},
     {"budget", "TIME", FLAGS_RUN | FLAGS_TESTS, set_budget,
-     "the time for one search, as 500ms or 2m (run 30s, fix 60s, batch 10s; 5m with a model)"},
+     "the time for one search, as 500ms or 2m (run 30s, fix 60s, batch 6s; 5m with a model)"},
     {"loop-budget", "TIME", FLAGS_RUN, set_loop_budget, "the same, where it stops a server's event loop (default 5s)"},
     {"checkpoint-every", "TIME", FLAGS_RUN, set_checkpoint_every,
      "keep checkpoints, and roll back to one if need be, which repeats work"},

@@ -66,10 +66,8 @@ typedef struct {
 } BatchOptions;
 
 typedef struct {
-    Settings settings;  /* with its paths resolved, but no root, engine or candidates yet */
-    Strings candidates; /* as written */
-    bool has_on_crash;  /* if not, it depends on whether there is a terminal */
-    bool has_budget, has_confidence;
+    Settings settings;       /* with its paths resolved, but no root, engine or candidates yet */
+    Strings candidates;      /* as written */
     MendingSettings tests;   /* only what its own flags say */
     const char *needs_model; /* a flag that named a part which asks one; or NULL */
     IssueOptions issue;
@@ -84,7 +82,7 @@ typedef struct {
     bool json, help;
     Strings operands; /* followed by a NULL that is not counted */
     size_t operands_before_dashes;
-    LIST(NamedText) given; /* each flag and its value, as written or from a variable */
+    NamedTexts given; /* each flag and its value, as written or from a variable */
 } Options;
 
 typedef bool FlagSetter(Arena *arena, Options *options, const char *value, Error *err);
@@ -102,5 +100,7 @@ extern const size_t flag_count;
 
 Options flags_default_options(Arena *arena);
 bool flags_has(const Options *options, const char *name);
+/* The --budget, or else the default for a search with a model, or else `usual_ms`. */
+int64_t flags_budget_ms(const Options *options, int64_t usual_ms);
 /* Moves each --candidate into the settings, once the root is known. */
 bool flags_read_candidates(Arena *arena, Options *options, Error *err);

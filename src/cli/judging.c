@@ -9,7 +9,7 @@
 #include "cli/values.h"
 
 /* A submission may take this long beside its search, for the first run of its tests and for confirming a patch. */
-enum { USUAL_BUDGET_MS = 10000, SPARE_MS = 5 * 60 * 1000, SPARE_BUDGETS = 5, SPARE_TIMEOUTS = 16 };
+enum { SPARE_MS = 5 * 60 * 1000, SPARE_BUDGETS = 5, SPARE_TIMEOUTS = 16 };
 
 static bool check_flags(const Options *options, Error *err) {
     static const char *const for_one_project[] = {"apply", "patch", "issue", "tasks"};
@@ -81,11 +81,8 @@ bool judging_terms(Arena *arena, Options *options, Terms *out, Error *err) {
     }
     /* A trained model is the user's, and never one that a submission brings. */
     options->settings.store = settings_store_folder(arena, &options->settings);
-    if (!options->has_budget)
-        options->settings.budget_ms = options->settings.model.spec ? MODEL_USUAL_BUDGET_MS : USUAL_BUDGET_MS;
-    options->has_budget = true;
     out->most_ms =
-        SPARE_MS + SPARE_BUDGETS * options->settings.budget_ms + SPARE_TIMEOUTS * options->tests.suite.plan.test_ms;
+        SPARE_MS + SPARE_BUDGETS * testing_budget_ms(options) + SPARE_TIMEOUTS * options->tests.suite.plan.test_ms;
     out->seclusion.shown = batch->shown;
     const char *hidden[] = {batch->tests, batch->intake.path, batch->out, batch->documents[FORMAT_HTML],
                             batch->documents[FORMAT_CSV]};

@@ -16,7 +16,7 @@
 #include <errno.h>
 #include <string.h>
 
-enum { USUAL_BUDGET_MS = 60000, LEAST_WHOLE_MS = 60000, WHOLE_FACTOR = 4 };
+enum { USUAL_BUDGET_MS = 60000, BUDGET_MS_IN_A_BATCH = 6000, LEAST_WHOLE_MS = 60000, WHOLE_FACTOR = 4 };
 
 static bool check_options(const Options *options, Error *err) {
     const SuiteSettings *suite = &options->tests.suite;
@@ -39,6 +39,10 @@ bool testing_check(Arena *arena, const Options *options, Error *err) {
     return check_options(options, err) && model_flags_finish(arena, &copy, &warning, err);
 }
 
+int64_t testing_budget_ms(const Options *options) {
+    return flags_budget_ms(options, options->batch.has_many_projects ? BUDGET_MS_IN_A_BATCH : USUAL_BUDGET_MS);
+}
+
 static bool complete_settings(Arena *arena, Options *options, Error *err) {
     Settings *common = &options->settings;
     Installation installation;
@@ -59,22 +63,21 @@ static bool complete_settings(Arena *arena, Options *options, Error *err) {
     settings->generators = common->generators;
     settings->given = common->given;
     settings->store = settings_store_folder(arena, common);
-    settings->budget_ms = options->has_budget ? common->budget_ms : USUAL_BUDGET_MS;
-    settings->confidence = options->has_confidence ? common->confidence : LEVEL_LIKELY;
+    settings->budget_ms = testing_budget_ms(options);
+    settings->confidence = flags_has(options, "confidence") ? common->confidence : LEVEL_LIKELY;
     TestPlan *plan = &settings->suite.plan;
     plan->project = &common->project;
     plan->folder = path_relative(arena, here, common->project.root);
     plan->command = options->operands.items;
     plan->runtimes = installation.runtimes;
     plan->seed = common->seed;
-    plan->whole_ms = MAX(MAX(settings->budget_ms, plan->test_ms * WHOLE_FACTOR), LEAST_WHOLE_MS);
+    int64_t given_ms = flags_has(options, "budget") ? settings->budget_ms : 0;
+    plan->whole_ms = MAX(MAX(given_ms, plan->test_ms * WHOLE_FACTOR), LEAST_WHOLE_MS);
 
     settings->model = common->model;
     settings->wants_lesson = options->hint == HINT_WHY;
-    if (settings->model.spec) {
-        settings->budget_ms = options->has_budget ? common->budget_ms : MODEL_USUAL_BUDGET_MS;
+    if (settings->model.spec)
         keys_withhold();
-    }
     return true;
 }
 

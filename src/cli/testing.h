@@ -12,3 +12,4 @@ bool testing_check(Arena *arena, const Options *options, Error *err);
 /* Its two halves, for a caller that has many reports. */
 bool testing_prepare(Arena *arena, Options *options, bool only_locates, Error *err);
 bool testing_search(Arena *arena, Options *options, IssueFindings *out, Error *err);
+int64_t testing_budget_ms(const Options *options);

@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 
-typedef LIST(NamedText) Prompts;
-typedef LIST(NamedText) Fillings;
+typedef NamedTexts Prompts;
+typedef NamedTexts Fillings;
 
 /* `folder` may be NULL. False if it has a text that is no prompt, or one with a hole that darn would not fill. */
 bool prompts_load(Arena *arena, const char *folder, Prompts *out, Error *err);

@@ -14,6 +14,7 @@ typedef struct {
     double promise;        /* how soon to try it, on the scale of `prior`, where that is sooner than its prior says */
     const struct TestScore *inherited; /* of the patch that it adds to, which it must outdo; or NULL */
     bool is_compound;                  /* each of its edits stands alone, so it may not need them all */
+    bool needs_patience;               /* a test was cut short on it, and is to be given more steps */
     bool confined;                     /* by its very shape, it changes only what the old code raised on */
     bool vouched;                      /* a person supplied it */
     bool is_guess;                     /* a model wrote it, and each line of its reasoning is a family */
@@ -33,14 +34,17 @@ typedef struct {
 typedef struct TestScore {
     bool has_run; /* it could be built */
     long fixed, broken;
-    size_t failed_test; /* the first that it does not pass, plus 1 */
-    bool is_stuck;      /* that test does not end, or floods or exhausts something */
-    uint64_t fixed_set; /* a bit for each of the first failing tests */
-    double gain;        /* 0 for no change, 1 where all pass, and below 0 for harm; a nearer miss counts a little */
-    bool is_slow;       /* it passes but for tests that did not end in time before either */
-    long mishaps;       /* generated inputs on which it goes astray, where other code does not */
-    long changes;       /* and those on which it differs from code that did well there */
-    bool oversteps;     /* it has such changes, though the failures are crashes that another patch mends with none */
+    size_t failed_test;   /* the first that it does not pass, plus 1 */
+    bool is_stuck;        /* that test does not end, or floods or exhausts something */
+    uint64_t fixed_set;   /* a bit for each of the first failing tests */
+    uint64_t reached_set; /* and for each of those that runs the code that it changes */
+    bool is_whole_part;   /* it mends all of these and breaks nothing, so what still fails has another fault */
+    bool is_cut_short;    /* nothing is known yet: it is worth trying again with `needs_patience` */
+    double gain;          /* 0 for no change, 1 where all pass, and below 0 for harm; a nearer miss counts a little */
+    bool is_slow;         /* it passes but for tests that did not end in time before either */
+    long mishaps;         /* generated inputs on which it goes astray, where other code does not */
+    long changes;         /* and those on which it differs from code that did well there */
+    bool oversteps;       /* it has such changes, though the failures are crashes that another patch mends with none */
 } TestScore;
 
 /* A zeroed Verdict says that nothing is known. Its texts are untrusted, and NULL where absent. */

@@ -135,9 +135,10 @@ typedef struct {
 struct Runner {
     const char *name;
     size_t most_loaded;
-    int64_t start_ms;      /* what the user's own command may need before it does what a warm worker is timed on */
-    bool runs_all_at_once; /* a few tests take as long as all */
-    bool alters_code;      /* its survey is of code that it changed, so the plain command has the last word */
+    int64_t start_ms;       /* what the user's own command may need before it does what a warm worker is timed on */
+    double second_patience; /* where its first limits are tight, the patience for a second try; or 0 */
+    bool runs_all_at_once;  /* a few tests take as long as all */
+    bool alters_code;       /* its survey is of code that it changed, so the plain command has the last word */
     /* What its workers share; NULL if it cannot serve the plan. */
     void *(*begin)(Arena *arena, const TestPlan *plan);
     /* It should not wait for anything slow. */

@@ -67,11 +67,16 @@ static int most_merit_first(const void *left, const void *right) {
                                                     : ORDER(a->order, b->order);
 }
 
+/* A test that is left slow may be one that another fault keeps from ending. */
+static bool passes_all(const Trial *trial) {
+    return trial->verdict.outcome == CHECK_PASSED && !trial->verdict.tests.is_slow;
+}
+
 /* Only a few that do alike survive, so that there is room for those that mend other tests. */
 static Trials survivors_of(Arena *arena, const Trials *all) {
     Trials helpers = {0};
     for (size_t i = 0; i < all->count; i++)
-        if (all->items[i]->verdict.outcome == CHECK_FAILED && all->items[i]->verdict.tests.gain > 0)
+        if (!passes_all(all->items[i]) && all->items[i]->verdict.tests.gain > 0)
             LIST_PUSH(arena, &helpers, all->items[i]);
     LIST_SORT(&helpers, most_merit_first);
     Trials survivors = {0};
@@ -91,7 +96,19 @@ static bool is_gene(const Breeder *breeder, const Trial *trial) {
     if (breeder->only_family && strcmp(trial->candidate.family, breeder->only_family) != 0)
         return false;
     bool does_not_build = trial->judged && !trial->verdict.tests.has_run;
-    return strcmp(trial->candidate.family, "genetic") != 0 && trial->verdict.outcome != CHECK_PASSED && !does_not_build;
+    return strcmp(trial->candidate.family, "genetic") != 0 && !passes_all(trial) && !does_not_build;
+}
+
+/* What fails after a whole part is mended does not run that part, so an edit helps there only if it helps alone. */
+static bool may_add_to(const Trial *parent, const Trial *gene) {
+    const TestScore *own = &parent->verdict.tests;
+    const TestScore *added = &gene->verdict.tests;
+    return !own->is_whole_part || (added->gain > 0 && (added->reached_set & ~own->fixed_set));
+}
+
+/* Two faults can hide each other only from a test that runs both. */
+static bool may_hide_each_other(const Trial *first, const Trial *second) {
+    return !first->judged || !second->judged || (first->verdict.tests.reached_set & second->verdict.tests.reached_set);
 }
 
 static int likeliest_first(const void *left, const void *right) {
@@ -122,14 +139,15 @@ void breeding_propose(Breeder *breeder, const Round *round, Candidates *out) {
             double promise = PROMISE_OF_A_MUTANT * standing * genes.items[j]->candidate.prior;
             if (promise < round->floor)
                 break;
-            mate(breeder, parent, genes.items[j], promise, out);
+            if (may_add_to(parent, genes.items[j]))
+                mate(breeder, parent, genes.items[j], promise, out);
         }
     }
     for (size_t i = 0; i < MIN(genes.count, MOST_PAIRED); i++) {
         for (size_t j = 0; j < i; j++) {
             double promise =
                 PROMISE_OF_A_BLIND_PAIR * genes.items[i]->candidate.prior * genes.items[j]->candidate.prior;
-            if (promise >= round->floor)
+            if (promise >= round->floor && may_hide_each_other(genes.items[j], genes.items[i]))
                 mate(breeder, genes.items[j], genes.items[i], promise, out);
         }
     }

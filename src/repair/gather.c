@@ -10,7 +10,9 @@
 enum {
     MOST_FINALISTS = 12,
     CROWD_OF_PATCHES = 30,
-    LEAST_GRACE_MS = 1500,
+    AMPLE_GRACE_MS = 1500,
+    GRACES_IN_A_BUDGET = 16,
+    SHARE_FOR_A_SECOND_FAULT = 2,
     GLANCE_TRIALS = 2500,
     LEAST_BATCH_DIVISOR = 4
 };
@@ -32,11 +34,19 @@ static double least_to_glance_at(const Ledger *ledger) {
     return GLANCE_FLOOR;
 }
 
-static Trials contenders(const Ledger *ledger) {
+static Trials passed_with(const Ledger *ledger, bool is_slow) {
     Trials found = {0};
     for (size_t i = 0; i < ledger->passed.count; i++)
-        if (!ledger->passed.items[i]->refusal)
+        if (!ledger->passed.items[i]->refusal && ledger->passed.items[i]->verdict.tests.is_slow == is_slow)
             LIST_PUSH(ledger->arena, &found, ledger->passed.items[i]);
+    return found;
+}
+
+/* Once a patch makes every test end, none that leaves one slow is wanted. */
+static Trials contenders(const Ledger *ledger) {
+    Trials found = passed_with(ledger, false);
+    if (found.count == 0)
+        found = passed_with(ledger, true);
     standing_sort(&found);
     found.count = MIN(found.count, MOST_FINALISTS);
     return found;
@@ -79,14 +89,28 @@ static double next_urgency(const Ledger *ledger) {
     return ledger->waiting.count ? MAX(ledger->waiting.items[0]->urgency, ledger->floor) : ledger->floor;
 }
 
+/* Rivals get as long as the first patch took, and at least a little of the budget. */
+static int64_t grace_ms(const Ledger *ledger) {
+    int64_t least_ms = MIN((ledger->search->deadline - ledger->start_ms) / GRACES_IN_A_BUDGET, AMPLE_GRACE_MS);
+    return MAX(ledger->first_pass_ms - ledger->start_ms, least_ms);
+}
+
+/* A test that hangs in code which the patch leaves alone is more often a second fault than a slow test. */
+static bool awaits_second_repair(const Ledger *ledger, const Trial *best) {
+    int64_t wait_ms = (ledger->search->deadline - ledger->start_ms) / SHARE_FOR_A_SECOND_FAULT;
+    const TestScore *score = &best->verdict.tests;
+    return score->is_slow && score->is_whole_part && clock_now_ms() < ledger->start_ms + wait_ms;
+}
+
 static bool has_gathered_enough(const Ledger *ledger) {
     Trials best = contenders(ledger);
     if (best.count == 0 || best.items[0]->candidate.vouched)
         return best.count > 0;
+    if (awaits_second_repair(ledger, best.items[0]))
+        return false;
     double weight = standing_weight(best.items[0]);
-    int64_t grace_ms = MAX(ledger->first_pass_ms - ledger->start_ms, LEAST_GRACE_MS);
     return next_urgency(ledger) < weight * DISTANT_RIVAL ||
-           (is_credible(ledger, best.items[0]) && clock_now_ms() > ledger->first_pass_ms + grace_ms);
+           (is_credible(ledger, best.items[0]) && clock_now_ms() > ledger->first_pass_ms + grace_ms(ledger));
 }
 
 /* Where a crowd of patches passes, the tests hardly check that code, and neither do inputs like theirs. */

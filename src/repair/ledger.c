@@ -9,6 +9,7 @@
 
 /* The generator of the user's own patches always runs. */
 enum { ALONE_WITH_THE_GIVEN = 2 };
+static const double URGENCY_OF_A_SECOND_TRY = 0.02;
 
 /* Files share the cache with patches, whose keys all have a line break. */
 static bool may_patch_file(Ledger *ledger, const char *file) {
@@ -34,6 +35,7 @@ static void propose_again(const Ledger *ledger, Trial *trial, const Candidate *c
     if (candidate->prior > trial->candidate.prior) {
         lesser = trial->candidate;
         trial->candidate = *candidate;
+        trial->candidate.needs_patience = lesser.needs_patience;
     }
     if (!lesser.is_guess && !trial->candidate.is_guess)
         return;
@@ -64,7 +66,7 @@ Trial *ledger_admit(Ledger *ledger, const Candidate *candidate) {
     } else {
         propose_again(ledger, trial, candidate);
     }
-    if (!trial->judged)
+    if (!trial->judged && !trial->candidate.needs_patience)
         trial->urgency = MAX(trial->urgency, urgency_of(ledger, candidate));
     return trial;
 }
@@ -117,8 +119,29 @@ void ledger_sort_waiting(Ledger *ledger) {
     LIST_SORT(&ledger->waiting, most_urgent_first);
 }
 
+/* Nearly all such patches loop, and a second try is dear. So it waits, but comes before the search gives up. */
+static void put_off(const Ledger *ledger, Trial *trial) {
+    const Pace *pace = ledger->search->pace;
+    double last_floor = pace->last_floor ? pace->last_floor(ledger) : 0;
+    trial->candidate.needs_patience = true;
+    trial->urgency = MAX(trial->urgency * URGENCY_OF_A_SECOND_TRY, MIN(trial->urgency, last_floor));
+}
+
+/* One that makes every test end takes the place of those that leave one slow, and its rivals are yet to be found. */
+static bool is_first_of_its_kind(const Trials *passed) {
+    bool is_slow = passed->items[passed->count - 1]->verdict.tests.is_slow;
+    for (size_t i = 0; i + 1 < passed->count; i++)
+        if (is_slow || !passed->items[i]->verdict.tests.is_slow)
+            return false;
+    return true;
+}
+
 static void record(Ledger *ledger, Trial *trial, const Verdict *verdict) {
     Findings *findings = ledger->findings;
+    if (verdict->tests.is_cut_short) {
+        put_off(ledger, trial);
+        return;
+    }
     trial->verdict = *verdict;
     trial->judged = true;
     findings->judged++;
@@ -128,7 +151,7 @@ static void record(Ledger *ledger, Trial *trial, const Verdict *verdict) {
         return;
     trial->support = trial->candidate.prior; /* until it is weighed against the others */
     LIST_PUSH(ledger->arena, &ledger->passed, trial);
-    if (ledger->passed.count == 1)
+    if (is_first_of_its_kind(&ledger->passed))
         ledger->first_pass_ms = clock_now_ms();
 }
 
@@ -152,6 +175,7 @@ bool ledger_judge(Ledger *ledger, Trial *const *trials, size_t count, Error *err
         record(ledger, trials[i], &batch.verdicts[i]);
     arena_release(&scratch);
     drop_judged(&ledger->waiting);
+    ledger_sort_waiting(ledger);
     if (search->taker.watch)
         search->taker.watch(search->taker.self, ledger->findings);
     return ok;

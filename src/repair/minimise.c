@@ -24,6 +24,11 @@ static Patch without_edit(Arena *arena, const Patch *patch, size_t dropped) {
     return rest;
 }
 
+static bool does_as_well(const Trial *part, const Trial *whole) {
+    bool is_slower = part->verdict.tests.is_slow && !whole->verdict.tests.is_slow;
+    return part->verdict.outcome == CHECK_PASSED && !part->refusal && !is_slower;
+}
+
 bool minimise(Ledger *ledger, Trial *trial, Error *err) {
     size_t edits = count_edits(&trial->candidate.patch);
     if (!trial->candidate.is_compound || edits < 2)
@@ -43,7 +48,7 @@ bool minimise(Ledger *ledger, Trial *trial, Error *err) {
     if (unjudged.count && !ledger_judge(ledger, unjudged.items, unjudged.count, err))
         return false;
     for (size_t i = 0; i < parts.count; i++) {
-        if (parts.items[i]->verdict.outcome == CHECK_PASSED && !parts.items[i]->refusal) {
+        if (does_as_well(parts.items[i], trial)) {
             trial->refusal = "it passes without one of its edits";
             return minimise(ledger, parts.items[i], err);
         }

@@ -74,18 +74,9 @@ static Strings limits_met(Arena *arena, const Judgement *judgement) {
 
 /* In darn's own words alone, since the tests' names and all that the program prints may give a test away. */
 static const char *outcome_of(Arena *arena, const Judgement *judgement) {
-    const Mending *mending = &judgement->mending;
-    size_t count = mending->failing.count;
     if (judgement->error)
         return "the tests could not be run on it";
-    if (mending->is_passing)
-        return "the tests pass";
-    if (mending->diagnostics.count)
-        return "the code does not compile";
-    if (mending->is_broken)
-        return "the tests cannot be loaded";
-    return str_format(arena, "%zu of %zu test%s %s", count, mending->tests, mending->tests == 1 ? "" : "s",
-                      count == 1 ? "fails" : "fail");
+    return judgement->mending.is_passing ? "the tests pass" : phrase_failure(arena, &judgement->mending);
 }
 
 /* A model has seen the tests, so what it says is left out too. */
@@ -113,7 +104,7 @@ static void add_repair(Arena *arena, json_t *entry, const Mending *mending) {
     add_evidence(arena, entry, "beware", repair->alarm ? str_format(arena, "it adds %s", repair->alarm) : NULL);
     add_evidence(arena, entry, "or else", mending->rival ? mending->rival->summary : NULL);
     add_evidence(arena, entry, "they differ on", mending->difference ? mending->difference->input : NULL);
-    add_evidence(arena, entry, "not known", "whether it is right beyond what the tests check");
+    add_evidence(arena, entry, "not known", PHRASE_BEYOND_THE_TESTS);
 }
 
 static const char *status_of(const Judgement *judgement) {
@@ -156,20 +147,12 @@ json_t *entry_of_judgement(Arena *arena, const Judgement *judgement) {
 }
 
 static void add_record_evidence(Arena *arena, json_t *entry, const Record *record, const Details *details) {
-    const Verdict *verdict = &record->verdict;
     add_evidence(arena, entry, "reason", record->reason);
-    add_evidence(arena, entry, "beware", phrase_alarm(arena, record));
-    if (record->outcome == OUTCOME_REPAIRED) {
-        add_evidence(arena, entry, "checked", verdict->detail);
-        add_evidence(arena, entry, "not known", "whether it is right beyond what the tests check");
-    } else if (record_has_patch(record)) {
-        add_evidence(arena, entry, "resumed", record->outcome == OUTCOME_HEALED ? verdict->resume : NULL);
-        add_evidence(arena, entry, "checked", phrase_checks(arena, verdict));
-        add_evidence(arena, entry, "differs", phrase_difference(arena, verdict));
-        add_evidence(arena, entry, "not known", phrase_unknowns(arena, verdict));
-        add_evidence(arena, entry, "since",
-                     record->outcome == OUTCOME_HEALED ? phrase_calls(arena, &details->calls) : NULL);
-    }
+    NamedTexts evidence = phrase_evidence(arena, record);
+    for (size_t i = 0; i < evidence.count; i++)
+        add_evidence(arena, entry, evidence.items[i].name, evidence.items[i].text);
+    if (record->outcome == OUTCOME_HEALED)
+        add_evidence(arena, entry, "since", phrase_calls(arena, &details->calls));
 }
 
 json_t *entry_of_record(Arena *arena, const Record *record, const Details *details) {

@@ -21,6 +21,16 @@ static void report_test(Buf *page, const Test *test) {
         page_line(page, "  %s %s", brief(page->arena, test->name), how);
 }
 
+const char *phrase_failure(Arena *arena, const Mending *mending) {
+    size_t count = mending->failing.count;
+    if (mending->diagnostics.count)
+        return "the code does not compile";
+    if (mending->is_broken)
+        return "the tests cannot be loaded";
+    return str_format(arena, "%zu of %zu test%s %s", count, mending->tests, mending->tests == 1 ? "" : "s",
+                      count == 1 ? "fails" : "fail");
+}
+
 void report_failure(Buf *page, const Mending *mending) {
     if (mending->report_title) {
         for (size_t i = 0; i < MIN(mending->failing.count, 1); i++)
@@ -28,18 +38,13 @@ void report_failure(Buf *page, const Mending *mending) {
                       brief(page->arena, mending->failing.items[i].detail));
         return;
     }
+    page_line(page, "darn: %s", phrase_failure(page->arena, mending));
     if (mending->diagnostics.count) {
         const Diagnostic *first = &mending->diagnostics.items[0];
-        page_line(page, "darn: the code does not compile");
         page_line(page, "  %s:%ld: %s", first->file, first->line, first->message);
         return;
     }
     size_t count = mending->failing.count;
-    if (mending->is_broken)
-        page_line(page, "darn: the tests cannot be loaded");
-    else
-        page_line(page, "darn: %zu of %zu test%s %s", count, mending->tests, mending->tests == 1 ? "" : "s",
-                  count == 1 ? "fails" : "fail");
     size_t shown = 0;
     for (size_t i = 0; i < count; i++) {
         const Test *test = &mending->failing.items[i];
@@ -131,8 +136,7 @@ void report_repair(Buf *page, const Mending *mending, const Record *record, cons
     page_field(page, "beware", phrase_alarm(arena, record));
     report_rival(page, mending);
     page_field(page, "not known",
-               mending->report_title ? "whether it does what the report asks for"
-                                     : "whether it is right beyond what the tests check");
+               mending->report_title ? "whether it does what the report asks for" : PHRASE_BEYOND_THE_TESTS);
     page_field(page, record->applied ? "to undo it" : "to keep it",
                phrase_command(arena, record->applied ? "revert" : "apply", record, store));
 }

@@ -18,6 +18,7 @@ void report_notes(Buf *page, const Mending *mending);
 /* After an error: the notes, and the end of what the command printed. */
 void report_mending_trouble(Buf *page, const Mending *mending);
 
+const char *phrase_failure(Arena *arena, const Mending *mending);
 /* With its line of code. */
 const char *phrase_location(Arena *arena, const Location *location);
 const char *phrase_confirmation(Arena *arena, const Mending *mending);

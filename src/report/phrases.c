@@ -138,3 +138,19 @@ const char *phrase_calls(Arena *arena, const Calls *calls) {
     return str_format(arena, "%s%ld later call%s took the patched path", calls->is_partial ? "at least " : "",
                       calls->count, plural(calls->count));
 }
+
+NamedTexts phrase_evidence(Arena *arena, const Record *record) {
+    const Verdict *verdict = &record->verdict;
+    NamedTexts all = {0};
+    LIST_PUSH(arena, &all, (NamedText){"beware", phrase_alarm(arena, record)});
+    if (record->outcome == OUTCOME_REPAIRED) {
+        LIST_PUSH(arena, &all, (NamedText){"checked", verdict->detail});
+        LIST_PUSH(arena, &all, (NamedText){"not known", PHRASE_BEYOND_THE_TESTS});
+    } else if (record_has_patch(record)) {
+        LIST_PUSH(arena, &all, (NamedText){"resumed", record->outcome == OUTCOME_HEALED ? verdict->resume : NULL});
+        LIST_PUSH(arena, &all, (NamedText){"checked", phrase_checks(arena, verdict)});
+        LIST_PUSH(arena, &all, (NamedText){"differs", phrase_difference(arena, verdict)});
+        LIST_PUSH(arena, &all, (NamedText){"not known", phrase_unknowns(arena, verdict)});
+    }
+    return all;
+}

@@ -4,6 +4,7 @@
 #include "store/calls.h"
 
 enum { PHRASE_BRIEF_CHARS = 200 };
+#define PHRASE_BEYOND_THE_TESTS "whether it is right beyond what the tests check"
 
 const char *phrase_shortened(Arena *arena, const char *text, size_t most_chars);
 const char *phrase_time(Arena *arena, int64_t ms);
@@ -22,3 +23,5 @@ const char *phrase_comparison(Arena *arena, const Verdict *verdict);
 const char *phrase_difference(Arena *arena, const Verdict *verdict);
 const char *phrase_unknowns(Arena *arena, const Verdict *verdict);
 const char *phrase_calls(Arena *arena, const Calls *calls);
+/* What speaks for a record's patch and what is not known, each under its label. */
+NamedTexts phrase_evidence(Arena *arena, const Record *record);

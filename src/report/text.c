@@ -23,16 +23,9 @@ static const char *local_time(Arena *arena, int64_t wall_ms) {
 
 static void write_evidence(Buf *page, const Record *record) {
     page_field(page, "patch", phrase_origin(page->arena, record));
-    page_field(page, "beware", phrase_alarm(page->arena, record));
-    if (record->outcome == OUTCOME_REPAIRED) {
-        page_field(page, "checked", record->verdict.detail);
-        return;
-    }
-    if (record->outcome == OUTCOME_HEALED)
-        page_field(page, "resumed", record->verdict.resume);
-    page_field(page, "checked", phrase_checks(page->arena, &record->verdict));
-    page_field(page, "differs", phrase_difference(page->arena, &record->verdict));
-    page_field(page, "not known", phrase_unknowns(page->arena, &record->verdict));
+    NamedTexts evidence = phrase_evidence(page->arena, record);
+    for (size_t i = 0; i < evidence.count; i++)
+        page_field(page, evidence.items[i].name, evidence.items[i].text);
 }
 
 static void write_heal(Buf *page, const Record *record, const char *store) {

@@ -116,15 +116,15 @@ static void rehearse(void *shared, size_t index) {
     }
 }
 
-static bool prepare(Suite *suite, const Patch *patch, bool is_strict, Rehearsal *run, Error *err) {
+static bool prepare(Suite *suite, const Patch *patch, Rigour rigour, Rehearsal *run, Error *err) {
     const TestPlan *plan = &suite->settings.plan;
-    *run = (Rehearsal){.suite = suite, .limit_ms = suite->confirm_ms ? suite->confirm_ms : plan->whole_ms};
+    *run = (Rehearsal){.suite = suite, .limit_ms = rigour.limit_ms ? rigour.limit_ms : plan->whole_ms};
     if (!lane_open(&run->arena, &suite->workspace, suite->language, &run->lane, err))
         return false;
-    if (is_strict)
+    if (rigour.is_strict)
         run->variables = suite->language->runner->strict_environment(&run->arena, plan);
     /* Writing each source afresh has it built again, with the strict flags. */
-    for (size_t i = 0; is_strict && i < plan->sources.count; i++) {
+    for (size_t i = 0; rigour.is_strict && i < plan->sources.count; i++) {
         Str text;
         if (!project_read_current(&run->arena, plan->project, plan->sources.items[i], &text, err) ||
             !lane_put(run->lane, plan->sources.items[i], text, err))
@@ -153,7 +153,7 @@ static bool weigh_complaints(Suite *suite, const Rehearsal *strict, Rehearsal *u
         suite_note(suite, "the project does not build with sanitizers, so undefined behaviour was not looked for");
     if (strict->complaints.count == 0)
         return true;
-    if (!prepare(suite, &(Patch){0}, true, unpatched, err) || !carry_out(unpatched, 1, err))
+    if (!prepare(suite, &(Patch){0}, (Rigour){true, strict->limit_ms}, unpatched, err) || !carry_out(unpatched, 1, err))
         return false;
     for (size_t i = 0; i < strict->complaints.count && !out->objection; i++)
         if (unpatched->is_built && !strings_contain(&unpatched->complaints, strict->complaints.items[i]))
@@ -164,12 +164,12 @@ static bool weigh_complaints(Suite *suite, const Rehearsal *strict, Rehearsal *u
     return true;
 }
 
-bool suite_confirm(Suite *suite, const Patch *patch, bool is_strict, Confirmation *out, Error *err) {
+bool suite_confirm(Suite *suite, const Patch *patch, Rigour rigour, Confirmation *out, Error *err) {
     enum { PLAIN, STRICT, STRICT_UNPATCHED, RUN_COUNT };
     Rehearsal runs[RUN_COUNT] = {0};
-    is_strict = is_strict && suite->language->runner->strict_environment;
-    bool ok = prepare(suite, patch, false, &runs[PLAIN], err) &&
-              (!is_strict || prepare(suite, patch, true, &runs[STRICT], err)) && carry_out(runs, 1 + is_strict, err);
+    bool is_strict = rigour.is_strict && suite->language->runner->strict_environment;
+    bool ok = prepare(suite, patch, (Rigour){false, rigour.limit_ms}, &runs[PLAIN], err) &&
+              (!is_strict || prepare(suite, patch, rigour, &runs[STRICT], err)) && carry_out(runs, 1 + is_strict, err);
     *out = runs[PLAIN].result;
     if (out->objection)
         out->objection = str_format(suite->arena, "on a clean copy, %s", out->objection);
@@ -185,10 +185,8 @@ bool suite_confirm(Suite *suite, const Patch *patch, bool is_strict, Confirmatio
 Str suite_glimpse(Suite *suite, Arena *arena, const Patch *patch, int64_t limit_ms) {
     Rehearsal run;
     Error ignored;
-    if (prepare(suite, patch, false, &run, &ignored)) {
-        run.limit_ms = limit_ms;
+    if (prepare(suite, patch, (Rigour){.limit_ms = limit_ms}, &run, &ignored))
         carry_out(&run, 1, &ignored);
-    }
     Str output = str_copy(arena, run.output);
     lane_close(run.lane);
     arena_release(&run.arena);

@@ -131,7 +131,7 @@ static bool judge(void *self, Arena *arena, const Batch *batch, Error *err) {
     bool ok = try_all(suite, &scratch, &attempts, batch->deadline, err) &&
               settle_doubts(suite, &scratch, &attempts, batch->deadline, err);
     for (size_t i = 0; i < attempts.count; i++)
-        suite->tried += attempts.items[i]->was_run;
+        suite->tried += attempts.items[i]->was_run && !attempts.items[i]->candidate->needs_patience;
     arena_release(&scratch);
     return ok;
 }

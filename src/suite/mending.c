@@ -76,10 +76,8 @@ static bool offer(void *self, Arena *arena, Trial *trial, Error *err) {
         return true;
     tell(run, "confirming a patch", NULL);
     Confirmation confirmation;
-    run->suite.confirm_ms = trial->verdict.tests.is_slow ? run->settings->slow_ms : 0;
-    bool has_run = suite_confirm(&run->suite, &trial->candidate.patch, true, &confirmation, err);
-    run->suite.confirm_ms = 0;
-    if (!has_run) {
+    Rigour rigour = {.is_strict = true, .limit_ms = trial->verdict.tests.is_slow ? run->settings->slow_ms : 0};
+    if (!suite_confirm(&run->suite, &trial->candidate.patch, rigour, &confirmation, err)) {
         trial->refusal = "darn was interrupted before your command confirmed it";
         return interrupt_is_pending();
     }

@@ -36,12 +36,11 @@ typedef struct {
     Shelf shelf;
 
     Survey survey;
-    Indexes failing;    /* those to repair, the most telling first */
-    Map reaches;        /* see reach.h */
-    Map facts;          /* by file */
-    size_t restarts;    /* of workers that one patch brought down */
-    int64_t confirm_ms; /* for the command, where a patch is confirmed; 0 for the plan's `whole_ms` */
-    size_t tried;       /* patches that have been run */
+    Indexes failing; /* those to repair, the most telling first */
+    Map reaches;     /* see reach.h */
+    Map facts;       /* by file */
+    size_t restarts; /* of workers that one patch brought down */
+    size_t tried;    /* patches that have been run */
 
     Trials examined; /* the last that were run against each other, and how that went */
     Probes probes;

@@ -126,7 +126,7 @@ static bool check_runner(Suite *suite, Error *err) {
             survey->is_broken ? "" : "the failing tests run none of the project's code in their own process";
     } else if (suite->runner->alters_code && count_failures(survey, TEST_HUNG) == 0) {
         Confirmation control;
-        if (!suite_confirm(suite, &(Patch){0}, false, &control, err))
+        if (!suite_confirm(suite, &(Patch){0}, (Rigour){0}, &control, err))
             return false;
         if (!control.objection) {
             if (suite->runner->strict_environment)

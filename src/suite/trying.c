@@ -33,14 +33,24 @@ static bool hangs(const Test *test) {
     return test->result.status > TEST_CRASHED;
 }
 
+static bool is_reached(const Attempt *attempt, size_t test) {
+    return !attempt->reach || attempt->reach[test];
+}
+
+/* A hang ends a job. So tests that hung come last, and are left out where the patch cannot change them. */
 Indexes trying_tests(const Suite *suite, Arena *arena, const Attempt *attempt) {
-    bool wants_all = !attempt->reach || suite->survey.needs_order || steady_is_small(&suite->survey);
+    bool is_in_order = suite->survey.needs_order;
+    bool wants_all = is_in_order || steady_is_small(&suite->survey);
     Indexes tests = {0};
     for (size_t i = 0; i < suite->survey.tests.count; i++) {
         const Test *test = test_at(suite, i);
-        if (test_is_routine(&suite->survey, i) && (wants_all || attempt->reach[i] || test_fails(test->result.status)))
+        bool matters = wants_all || is_reached(attempt, i) || test_fails(test->result.status);
+        if (test_is_routine(&suite->survey, i) && matters && (is_in_order || !hangs(test)))
             LIST_PUSH(arena, &tests, i);
     }
+    for (size_t i = 0; i < suite->survey.tests.count && !is_in_order; i++)
+        if (test_is_routine(&suite->survey, i) && hangs(test_at(suite, i)) && (is_reached(attempt, i) || !tests.count))
+            LIST_PUSH(arena, &tests, i);
     return tests;
 }
 
@@ -53,6 +63,10 @@ static bool may_be_a_step(const Candidate *candidate) {
     return candidate_promise(candidate) >= LEAST_PROMISE_OF_A_STEP && !candidate->inherited;
 }
 
+static double screening_patience(const Suite *suite, const Candidate *candidate) {
+    return candidate->needs_patience || candidate->is_guess ? MAX(suite->runner->second_patience, 1) : 1;
+}
+
 static Job screening_job(const Stage *stage, size_t variant) {
     const Suite *suite = stage->suite;
     const Attempt *attempt = stage->attempts[variant - 1];
@@ -62,12 +76,12 @@ static Job screening_job(const Stage *stage, size_t variant) {
     for (size_t i = 0; i < suite->failing.count && tests.count < most; i++) {
         size_t test = suite->failing.items[i];
         bool is_mended = inherited && (inherited->fixed_set & bit_of(test));
-        if (!is_mended && (!attempt->reach || attempt->reach[test]) && !(tests.count && hangs(test_at(suite, test))))
+        if (!is_mended && is_reached(attempt, test) && !(tests.count && hangs(test_at(suite, test))))
             LIST_PUSH(stage->arena, &tests, test);
     }
     if (tests.count == 0)
         LIST_PUSH(stage->arena, &tests, suite->failing.items[0]);
-    Job job = job_for(stage->arena, variant, tests, tests.count, 1);
+    Job job = job_for(stage->arena, variant, tests, tests.count, screening_patience(suite, attempt->candidate));
     job.is_rough = !attempt->candidate->vouched;
     return job;
 }
@@ -101,11 +115,31 @@ static TestScore score_of(const Suite *suite, const Job *job) {
     return score;
 }
 
+static void note_reach(const Suite *suite, const Attempt *attempt, TestScore *score) {
+    long reached = 0;
+    for (size_t i = 0; i < suite->failing.count; i++) {
+        if (is_reached(attempt, suite->failing.items[i])) {
+            score->reached_set |= bit_of(suite->failing.items[i]);
+            reached++;
+        }
+    }
+    score->is_whole_part = score->fixed && score->fixed >= reached && !score->broken;
+}
+
+/* A test that failed early says little of what it takes to pass, so a patch that seems to loop may only need longer. */
+static bool is_cut_short(const Suite *suite, const Job *job) {
+    return job->patience < suite->runner->second_patience && job->results[0].status == TEST_HUNG;
+}
+
 static bool has_plain_failure(const Job *job) {
     for (size_t i = 0; i < job->tests.count; i++)
         if (job->results[i].status == TEST_FAILED || job->results[i].status == TEST_CRASHED)
             return true;
     return false;
+}
+
+static double patience_after(const Job *screening) {
+    return has_plain_failure(screening) ? MAX(screening->patience, PATIENCE_FOR_HELPERS) : PATIENCE_FOR_HOPEFULS;
 }
 
 static void add_full_job(Stage *stage, size_t variant, double patience) {
@@ -149,8 +183,10 @@ static bool screen(Stage *full, const Loading *loadings, size_t count, Error *er
         TestScore score = score_of(suite, job);
         bool is_a_step = score.gain > 0 && may_be_a_step(attempt->candidate);
         if (score.fixed || is_a_step)
-            add_full_job(full, job->variant, has_plain_failure(job) ? PATIENCE_FOR_HELPERS : PATIENCE_FOR_HOPEFULS);
+            add_full_job(full, job->variant, patience_after(job));
         score.gain = MIN(score.gain, 0);
+        score.is_cut_short = is_cut_short(suite, job);
+        note_reach(suite, attempt, &score);
         *attempt->verdict =
             (Verdict){.outcome = CHECK_FAILED, .detail = "the failing tests still fail", .tests = score};
         attempt->was_run = score.has_run;
@@ -177,6 +213,7 @@ static size_t doubted_test(const Suite *suite, const Job *job) {
 
 static void conclude(const Suite *suite, const Job *job, Attempt *attempt) {
     TestScore score = score_of(suite, job);
+    note_reach(suite, attempt, &score);
     Verdict *verdict = attempt->verdict;
     bool fixes_all = (size_t)score.fixed == suite->failing.count;
     *verdict = (Verdict){.outcome = CHECK_FAILED, .tests = score};
@@ -200,7 +237,7 @@ static Indexes last_checks(const Suite *suite, Arena *arena, const Attempt *atte
     Indexes checks = {0};
     for (size_t i = 0; i < suite->survey.tests.count; i++) {
         const Test *test = test_at(suite, i);
-        bool matters = !attempt->reach || attempt->reach[i] || test_fails(test->result.status);
+        bool matters = is_reached(attempt, i) || test_fails(test->result.status);
         if (test->is_last_check ? !has_flaky : test_counts(test) && !test_is_routine(&suite->survey, i) && matters)
             LIST_PUSH(arena, &checks, i);
     }

@@ -43,6 +43,50 @@ FAULTS = {
         test(two, L == [a, a, b, b]) :- twice([a, b], L).
         """,
     ),
+    "a bar outside brackets": (
+        """
+        first([], none).
+        first([X|_], X).
+
+        first_of(X, Xs, First) :-
+            first(«X|Xs→[X|Xs]», First).
+        """,
+        """
+        test(one, F == a) :- first_of(a, [], F).
+        test(two, F == b) :- first_of(b, [c], F).
+        """,
+    ),
+    "a right answer that takes far more steps than the failure did": (
+        """
+        fib(0, 0).
+        fib(1, 1).
+        fib(N, F) :-
+            N «<→>» 1,
+            A is N - 1,
+            B is N - 2,
+            fib(A, FA),
+            fib(B, FB),
+            F is FA + FB.
+        """,
+        """
+        test(first, all(F == [1])) :- fib(1, F).
+        test(far, all(F == [2584])) :- fib(18, F).
+        """,
+    ),
+    "two faults apart, of which one loops": (
+        TOTAL
+        + """
+    count(N, N, [N]) :- !.
+    count(From, To, [From|Rest]) :-
+        Next is From «-→+» 1,
+        count(Next, To, Rest).
+        """,
+        """
+    test(count_two, L == [1, 2]) :- count(1, 2, L).
+    test(count_four, L == [3, 4, 5, 6]) :- count(3, 6, L).
+        """
+        + TOTAL_TESTS,
+    ),
     "a missing base case": (
         """
         «→size([], 0).

@@ -15,6 +15,7 @@ enum {
     MOST_BORROWED_STEPS = 2000000
 };
 enum { OWN_STEPS_FACTOR = 6, OTHERS_STEPS_FACTOR = 3, PATIENCE_FOR_QUERIES = 10 };
+enum { SECOND_PATIENCE = 5, HASTE_OF_A_FIRST_TRY = 4 };
 
 static void *begin(Arena *arena, const TestPlan *plan) {
     Shared *shared = ARENA_NEW(arena, Shared, 1);
@@ -81,8 +82,19 @@ static json_int_t step_limit(const Worker *worker, size_t test, double patience)
     return (json_int_t)((double)MAX(own, least) * patience * patience);
 }
 
+/* A loop whose terms grow takes few steps and much time. A job that may get a second try is stopped sooner. */
+static void hasten(json_t *limits) {
+    size_t i = 0;
+    json_t *limit = NULL;
+    json_array_foreach(limits, i, limit) {
+        json_integer_set(limit, json_integer_value(limit) / HASTE_OF_A_FIRST_TRY);
+    }
+}
+
 static json_t *job_message(const Worker *worker, const Job *job, size_t variant) {
     json_t *message = remote_job(&worker->warm, job, 0);
+    if (job->is_rough && job->patience < SECOND_PATIENCE)
+        hasten(json_object_get(message, "ms"));
     json_t *steps = json_array();
     for (size_t i = 0; i < job->tests.count; i++)
         json_array_append_new(steps, json_integer(step_limit(worker, job->tests.items[i], job->patience)));
@@ -211,6 +223,7 @@ const Runner prolog_runner = {
     .name = "prolog",
     .alters_code = true,
     .most_loaded = MOST_LOADED,
+    .second_patience = SECOND_PATIENCE,
     .begin = begin,
     .open = worker_open,
     .close = worker_close,

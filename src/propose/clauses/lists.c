@@ -9,6 +9,7 @@ static const double PRIOR_OF_A_LONGER_PATTERN = 0.008;
 static const double PRIOR_OF_REBUILDING = 0.015;
 static const double PRIOR_OF_A_ONE_ITEM_BASE = 0.03;
 static const double PRIOR_OF_DROPPING_AN_ITEM = 0.02;
+static const double PRIOR_OF_A_STRAY_BAR = 0.3;
 
 static Fillers items_for(const Site *site, const Node *list) {
     Sort *item = sort_item(sort_at(site->clause, list));
@@ -107,11 +108,24 @@ static void change_list(const Site *site, const Node *list) {
         stop_at_one_item(site, list, &arguments);
 }
 
+/* Outside a list's brackets a bar makes a term of its own, which is hardly ever meant. */
+static bool is_stray_bar(const Node *node) {
+    return node->kind == NODE_BINARY && node->role == ROLE_ARGUMENTS && term_is(node, "|", 2);
+}
+
+static void mend_bar(const Site *site, const Node *pair) {
+    propose_text(site, pair, site_format(site, "[%.*s]", STR_ARGS(pair->text)), PRIOR_OF_A_STRAY_BAR,
+                 "put a head and a tail in brackets");
+    propose_text(site, term_functor(pair), str_from(","), PRIOR_OF_A_STRAY_BAR, "part two arguments with a comma");
+}
+
 void change_lists(const Site *site) {
     for (size_t i = 0; i < site->nodes.count; i++) {
         const Node *node = site->nodes.items[i];
         if (node->kind == NODE_LIST)
             change_list(site, node);
+        else if (is_stray_bar(node))
+            mend_bar(site, node);
         else if (node->kind == NODE_NAME && term_is_data(node) && !is_evaluated(site->idioms, node))
             extend_variable(site, node);
     }
