@@ -7,12 +7,12 @@ It takes the sources in FOLDER, by default this Python's library, as many times 
 
 from __future__ import annotations
 
+import argparse
 import itertools
 import os
 import resource
 import shutil
 import statistics
-import sys
 import sysconfig
 import tempfile
 from pathlib import Path
@@ -43,9 +43,12 @@ def lay(source: Path, root: Path) -> list[Path]:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", nargs="?", type=Path, default=sysconfig.get_path("stdlib"))
+    sources = parser.parse_args().folder
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
-        files = lay(Path(sys.argv[1] if sys.argv[1:] else sysconfig.get_path("stdlib")), root)
+        files = lay(sources, root)
         (root / "report.md").write_text(REPORT)
         command = ["locate", "--issue=report.md"]
         found, cold = run_darn(command, root)

@@ -7,6 +7,7 @@ Run it with a Python that has pytest.
 
 from __future__ import annotations
 
+import argparse
 import json
 import statistics
 import subprocess
@@ -68,6 +69,7 @@ def peak_megabytes(process: subprocess.Popen[bytes]) -> float:
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     pytest = [sys.executable, "-m", "pytest", "-q", "tests"]
     ratios, peaks = [], []
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile() as output:

@@ -5,6 +5,7 @@ python3 bench/networks.py    (with torch installed)
 
 from __future__ import annotations
 
+import argparse
 import functools
 import importlib
 import statistics
@@ -78,6 +79,7 @@ def darn_rates(shape: Shape) -> list[float]:
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     torch = importlib.import_module("torch")
     torch.set_num_threads(THREADS)
     print(f"PyTorch {torch.__version__}\n")

@@ -7,13 +7,13 @@ The tasks are in SWE-bench's form, with the real fix under "patch", and CLONE ha
 
 from __future__ import annotations
 
+import argparse
 import collections
 import functools
 import json
 import math
 import re
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple, Sequence
@@ -128,13 +128,15 @@ def stage_of_loss(outcome: Outcome) -> str:
 
 
 def main() -> None:
-    if len(sys.argv) < 3:
-        sys.exit(__doc__)
-    tasks = [json.loads(line) for line in Path(sys.argv[1]).read_text().split("\n") if line]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tasks", type=Path)
+    parser.add_argument("clone")
+    options, flags = parser.parse_known_args()
+    tasks = [json.loads(line) for line in options.tasks.read_text().split("\n") if line]
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder, "project")
-        subprocess.run(["git", "clone", "--quiet", "--shared", "--no-checkout", sys.argv[2], root], check=True)
-        outcomes = [measure(task, root, sys.argv[3:]) for task in tasks]
+        subprocess.run(["git", "clone", "--quiet", "--shared", "--no-checkout", options.clone, root], check=True)
+        outcomes = [measure(task, root, flags) for task in tasks]
     print(f"| {len(tasks)} tasks | Hit@1 | Hit@3 | Hit@5 | Hit@10 | MRR |\n" + "| --- " * 6 + "|")
     print(row("file, by BM25", [each.bm25_rank for each in outcomes]))
     print(row("file", [each.file_rank for each in outcomes]))

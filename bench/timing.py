@@ -14,7 +14,7 @@ DARN = os.environ.get("DARN", str(Path(__file__).resolve().parents[1] / "build" 
 
 def seconds_of(command: Sequence[str], folder: Path) -> float:
     start = time.perf_counter()
-    subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     return time.perf_counter() - start
 
 

@@ -7,8 +7,6 @@ add_custom_target(python_runtime ALL
             -P "${PROJECT_SOURCE_DIR}/cmake/MirrorPython.cmake"
     VERBATIM)
 
-pkg_check_modules(PYTHON REQUIRED python3)
-
 # The sources are a folder's, and any that follow.
 function(add_python_library target folder output)
     file(GLOB sources CONFIGURE_DEPENDS "${runtime_source}/${folder}/*.c")
@@ -38,5 +36,3 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
     target_compile_options(python_recorder PRIVATE -flto)
     target_link_options(python_recorder PRIVATE -flto)
 endif()
-
-install(DIRECTORY "${PROJECT_BINARY_DIR}/runtime" DESTINATION lib/darn USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)

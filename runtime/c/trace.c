@@ -66,8 +66,8 @@ static void log_start(char **arguments) {
     FILE *stream = !has_input() && getcwd(folder, sizeof folder) ? open_memstream(&text, &size) : NULL;
     if (stream) {
         fprintf(stream, "%s%c", folder, 0);
-        for (char **word = arguments; *word; word++)
-            fprintf(stream, "%s%c", *word, 0);
+        for (char **word = arguments; *word; word++) /* the mark tells an empty word from their end */
+            fprintf(stream, "+%s%c", *word, 0);
         fputc(0, stream);
         for (char **variable = environ; *variable; variable++)
             fprintf(stream, "%s%c", *variable, 0);

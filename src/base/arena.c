@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* Under ASan every allocation is a block of its own, so that overruns are seen. */
-#ifdef __SANITIZE_ADDRESS__
+#ifdef DARN_SANITIZE
 enum { BLOCK_BYTES = 0, ALIGNMENT = 1 };
 #else
 enum { BLOCK_BYTES = 32 * 1024, ALIGNMENT = alignof(max_align_t) };

@@ -15,6 +15,7 @@ void error_record(Error *err, int errno_value, const char *format, ...) {
     vsnprintf(err->text, sizeof err->text, format, args);
     va_end(args);
     err->hint[0] = '\0';
+    err->code = errno_value;
     if (errno_value)
         append_cause(err, strerror(errno_value));
 }

@@ -7,6 +7,7 @@
 typedef struct {
     char text[1024];
     char hint[256]; /* what to try next, or empty */
+    int code;       /* the system's number for it, or 0 */
 } Error;
 
 void error_record(Error *err, int errno_value, const char *format, ...) PRINTF_LIKE(3);

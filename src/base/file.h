@@ -17,13 +17,17 @@ typedef struct {
 bool file_write_all(int fd, Str bytes);
 bool file_replace_by(Arena *arena, const char *path, FileWriter writer, Error *err);
 
+/* A descriptor at the start of these bytes, for a child's input; -1 with errno set. */
+int file_in_memory(Str bytes);
+
 typedef struct {
     const char *path;
     Str before, after;
 } FileUpdate;
 
+#define FILE_LEFT_CHANGED "was changed and could not be put back"
 /* Replaces all of the files or none: every new text is on disk before the first rename, and a failed rename puts
- * `before` back into those already done. */
+ * `before` back into those already done. If that fails too, the error says so in those words. */
 bool file_replace_all(Arena *arena, const FileUpdate *updates, size_t count, Error *err);
 
 /* Waits for an advisory lock on a folder, which closing the result releases. -1 where there are no such locks. */

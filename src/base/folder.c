@@ -1,19 +1,19 @@
 #include "base/folder.h"
 
+#include "base/file.h"
 #include "base/path.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/sendfile.h>
 #include <time.h>
 #include <unistd.h>
 
-#define SCRATCH_PREFIX "darn-scratch-"
-enum { SCRATCH_GRACE_SECONDS = 60, COPY_CHUNK_BYTES = 1 << 24, USUAL_MODE = 0644 };
+enum { COPY_CHUNK_BYTES = 1 << 24, USUAL_MODE = 0644, MOST_OPEN_LEVELS = 100 };
 
 typedef struct {
     Arena *arena;
@@ -46,8 +46,11 @@ static bool list_below(const Listing *listing, const char *below, Error *err) {
     for (size_t i = 0; i < names.count; i++) {
         FolderEntry entry = {.name = below ? path_join(arena, below, names.items[i]) : names.items[i]};
         const char *path = path_join(arena, listing->top, entry.name);
-        if (lstat(path, &entry.status) != 0)
-            continue;
+        if (lstat(path, &entry.status) != 0) {
+            if (errno == ENOENT || errno == EACCES || errno == ENAMETOOLONG)
+                continue;
+            return error_errno(err, errno, "cannot look at '%s'", path);
+        }
         if (listing->out->count == listing->most)
             return error_set(err, "'%s' holds more than %zu files", listing->top, listing->most);
         entry.is_closed = S_ISDIR(entry.status.st_mode) && !listing->may_enter(arena, path);
@@ -55,6 +58,15 @@ static bool list_below(const Listing *listing, const char *below, Error *err) {
         if (S_ISDIR(entry.status.st_mode) && !entry.is_closed && !list_below(listing, entry.name, err))
             return false;
     }
+    return true;
+}
+
+Strings folder_names(Arena *arena, const char *folder) {
+    return names_in(arena, AT_FDCWD, folder);
+}
+
+bool folder_always_enter(Arena *arena, const char *path) {
+    (void)arena, (void)path;
     return true;
 }
 
@@ -131,14 +143,11 @@ static bool write_new(int parent, const char *name, Str bytes) {
                     was_file ? old.st_mode & ACCESSPERMS : USUAL_MODE);
     if (fd < 0)
         return false;
-    for (ssize_t written = 0; bytes.len && written >= 0;) {
-        written = TEMP_FAILURE_RETRY(write(fd, bytes.data, bytes.len));
-        bytes = str_skip(bytes, written > 0 ? (size_t)written : 0);
-    }
+    bool is_written = file_write_all(fd, bytes);
     /* The kernel's own stamp is coarse, and could make the file seem no newer than what was just built from it. */
     struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}};
     clock_gettime(CLOCK_REALTIME, &times[1]);
-    bool ok = bytes.len == 0 && futimens(fd, times) == 0;
+    bool ok = is_written && futimens(fd, times) == 0;
     close(fd);
     return ok;
 }
@@ -154,72 +163,47 @@ bool folder_put_file(Arena *arena, const char *folder, const char *name, Str byt
     return ok;
 }
 
-static void remove_at(int parent, const char *name) {
+/* What lies too deep to hold every level open is moved to the top, as `lifted`, for a later turn. */
+typedef struct {
+    int top;
+    size_t lifted;
+} Removal;
+
+static const char *lifted_name(Arena *arena, size_t number) {
+    return str_format(arena, ".darn-lifted-%zu", number);
+}
+
+static void remove_at(Removal *removal, int parent, const char *name, size_t depth);
+
+static void empty(Removal *removal, int folder, size_t depth) {
+    Arena scratch = {0};
+    Strings names = names_in(&scratch, folder, ".");
+    for (size_t i = 0; i < names.count; i++)
+        remove_at(removal, folder, names.items[i], depth + 1);
+    for (size_t i = 0; depth == 0 && i < removal->lifted; i++)
+        remove_at(removal, folder, lifted_name(&scratch, i), 1);
+    arena_release(&scratch);
+}
+
+static void remove_at(Removal *removal, int parent, const char *name, size_t depth) {
     if (unlinkat(parent, name, 0) == 0 || errno != EISDIR)
         return;
     fchmodat(parent, name, S_IRWXU, 0);
+    if (depth == MOST_OPEN_LEVELS) {
+        Arena scratch = {0};
+        renameat(parent, name, removal->top, lifted_name(&scratch, removal->lifted++));
+        arena_release(&scratch);
+        return;
+    }
     int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     if (folder >= 0) {
-        Arena scratch = {0};
-        Strings names = names_in(&scratch, folder, ".");
-        for (size_t i = 0; i < names.count; i++)
-            remove_at(folder, names.items[i]);
-        arena_release(&scratch);
+        removal->top = depth ? removal->top : folder;
+        empty(removal, folder, depth);
         close(folder);
     }
     unlinkat(parent, name, AT_REMOVEDIR);
 }
 
 void folder_remove(const char *folder) {
-    remove_at(AT_FDCWD, folder);
-}
-
-bool scratch_is_one(const char *path) {
-    return str_starts(str_from(path_base(path)), SCRATCH_PREFIX);
-}
-
-/* -1 if another process has it. */
-static int try_lock(const char *folder) {
-    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    if (fd < 0 || flock(fd, LOCK_EX | LOCK_NB) == 0)
-        return fd;
-    close(fd);
-    return -1;
-}
-
-static void sweep(Arena *arena, const char *parent) {
-    Strings names = names_in(arena, AT_FDCWD, parent);
-    for (size_t i = 0; i < names.count; i++) {
-        Scratch left = {.path = path_join(arena, parent, names.items[i])};
-        struct stat status;
-        if (!scratch_is_one(left.path) || lstat(left.path, &status) != 0 || status.st_uid != getuid() ||
-            time(NULL) - status.st_mtime < SCRATCH_GRACE_SECONDS)
-            continue;
-        left.lock = try_lock(left.path);
-        if (left.lock >= 0)
-            scratch_remove(&left);
-    }
-}
-
-bool scratch_make(Arena *arena, Scratch *out, Error *err) {
-    const char *given = getenv("TMPDIR");
-    const char *named = given && given[0] ? given : "/tmp";
-    const char *parent = path_resolve(arena, named);
-    char *pattern = parent ? (char *)path_join(arena, parent, SCRATCH_PREFIX "XXXXXX") : NULL;
-    if (!pattern || !mkdtemp(pattern)) {
-        error_record(err, errno, "cannot make a scratch folder in '%s'", named);
-        return error_hint(err, "TMPDIR names another place");
-    }
-    *out = (Scratch){pattern, try_lock(pattern)};
-    sweep(arena, parent);
-    return true;
-}
-
-void scratch_remove(Scratch *scratch) {
-    if (!scratch->path)
-        return;
-    folder_remove(scratch->path);
-    if (scratch->lock >= 0)
-        close(scratch->lock);
-    *scratch = (Scratch){0};
+    remove_at(&(Removal){0}, AT_FDCWD, folder, 0);
 }

@@ -15,7 +15,10 @@ typedef LIST(FolderEntry) FolderEntries;
 /* Sorted by name within each folder, and each folder before what it holds. It fails beyond `most` entries. */
 bool folder_list(Arena *arena, const char *folder, bool (*may_enter)(Arena *arena, const char *path), size_t most,
                  FolderEntries *out, Error *err);
-/* A `may_enter` for the top of a folder alone. */
+/* Those at its top. What cannot be read counts as empty. */
+Strings folder_names(Arena *arena, const char *folder);
+/* For `may_enter`. */
+bool folder_always_enter(Arena *arena, const char *path);
 bool folder_never_enter(Arena *arena, const char *path);
 
 /* Makes the entry under `to` as it is under `from`, with its mode and time. A folder is made empty, and what is
@@ -26,12 +29,3 @@ bool folder_copy_entry(Arena *arena, const char *from, const char *to, const Fol
 bool folder_put_file(Arena *arena, const char *folder, const char *name, Str bytes, Error *err);
 
 void folder_remove(const char *folder);
-
-/* A private folder under $TMPDIR. Those that a killed darn left behind are removed on the way. */
-typedef struct {
-    const char *path;
-    int lock;
-} Scratch;
-bool scratch_make(Arena *arena, Scratch *out, Error *err);
-void scratch_remove(Scratch *scratch);
-bool scratch_is_one(const char *path);

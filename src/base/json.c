@@ -39,3 +39,7 @@ const char *json_words_at(const json_t *object, const char *key) {
 long json_count_at(const json_t *object, const char *key) {
     return (long)json_integer_value(json_object_get(object, key));
 }
+
+size_t json_size_in(const json_t *array, size_t index) {
+    return (size_t)MAX(json_integer_value(json_array_get(array, index)), 0);
+}

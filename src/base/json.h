@@ -16,3 +16,5 @@ Str json_line(Arena *arena, const json_t *value);
 const char *json_text_at(const json_t *object, const char *key);
 const char *json_words_at(const json_t *object, const char *key);
 long json_count_at(const json_t *object, const char *key);
+/* An item of an array; 0 unless it is a whole number that is not negative. */
+size_t json_size_in(const json_t *array, size_t index);

@@ -4,10 +4,6 @@
 
 enum { LONGEST_NAME = 64, LETTERS_PER_SLIP = 4, MOST_SLIPS = 3 };
 
-static int smaller(int a, int b) {
-    return a < b ? a : b;
-}
-
 static bool same_letter(char a, char b) {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
 }
@@ -21,9 +17,9 @@ static int count_slips(Str a, Str b) {
                 continue;
             }
             int changed = slips[i - 1][j - 1] + !same_letter(a.data[i - 1], b.data[j - 1]);
-            slips[i][j] = smaller(changed, smaller(slips[i - 1][j], slips[i][j - 1]) + 1);
+            slips[i][j] = MIN(changed, MIN(slips[i - 1][j], slips[i][j - 1]) + 1);
             if (i > 1 && j > 1 && a.data[i - 1] == b.data[j - 2] && a.data[i - 2] == b.data[j - 1])
-                slips[i][j] = smaller(slips[i][j], slips[i - 2][j - 2] + 1);
+                slips[i][j] = MIN(slips[i][j], slips[i - 2][j - 2] + 1);
         }
     }
     return slips[a.len][b.len];
@@ -34,7 +30,7 @@ int near_distance(Str typed, Str known) {
         return -1;
     int longer = (int)(typed.len > known.len ? typed.len : known.len);
     int slips = count_slips(typed, known);
-    return slips <= smaller((longer + 1) / LETTERS_PER_SLIP, MOST_SLIPS) ? slips : -1;
+    return slips <= MIN((longer + 1) / LETTERS_PER_SLIP, MOST_SLIPS) ? slips : -1;
 }
 
 const char *near_name(const char *typed, const Strings *names) {

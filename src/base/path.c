@@ -91,3 +91,10 @@ const char *path_find_program(Arena *arena, const char *name) {
     }
     return NULL;
 }
+
+const char *path_of_self(Arena *arena, Error *err) {
+    const char *path = path_resolve(arena, "/proc/self/exe");
+    if (!path)
+        error_record(err, errno, "cannot find darn's own executable through /proc/self/exe");
+    return path;
+}

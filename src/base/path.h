@@ -21,5 +21,7 @@ bool path_exists(const char *path);
 bool path_is_file(const char *path);
 bool path_is_folder(const char *path);
 
+/* darn's own executable, or NULL. */
+const char *path_of_self(Arena *arena, Error *err);
 /* The file that execvp would run, or NULL. */
 const char *path_find_program(Arena *arena, const char *name);

@@ -1,6 +1,7 @@
 #include "base/proc.h"
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/interrupt.h"
 
 #include <errno.h>
@@ -105,15 +106,11 @@ static bool run_from(Arena *arena, const ProcCommand *command, int input, ProcRe
 
 /* The input is a file in memory, since a pipe would fill and block if the child did not read it. */
 bool proc_execute(Arena *arena, const ProcCommand *command, ProcResult *out, Error *err) {
-    Str input = command->input;
-    int fd = memfd_create("input", MFD_CLOEXEC);
-    bool ok = fd >= 0 && (input.len == 0 || pwrite(fd, input.data, input.len, 0) == (ssize_t)input.len);
-    if (ok)
-        ok = run_from(arena, command, fd, out, err);
-    else
-        error_record(err, errno, "cannot prepare the input of '%s'", command->argv[0]);
-    if (fd >= 0)
-        close(fd);
+    int fd = file_in_memory(command->input);
+    if (fd < 0)
+        return error_errno(err, errno, "cannot prepare the input of '%s'", command->argv[0]);
+    bool ok = run_from(arena, command, fd, out, err);
+    close(fd);
     return ok;
 }
 

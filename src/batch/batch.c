@@ -1,6 +1,6 @@
 #include "batch/batch.h"
 
-#include "base/folder.h"
+#include "base/scratch.h"
 #include "batch/crew.h"
 #include "batch/ingredients.h"
 

@@ -74,6 +74,8 @@ static bool pack_folder(Packer *packer, const char *folder, bool follows_links, 
         return false;
     for (FolderEntry *entry = entries.items; entry < entries.items + entries.count; entry++) {
         const char *path = path_join(packer->arena, folder, entry->name);
+        if (S_ISDIR(entry->status.st_mode) && !entry->is_closed && access(path, R_OK | X_OK) != 0)
+            return error_errno(err, errno, "cannot read '%s'", path);
         if (follows_links && path_is_file(path))
             stat(path, &entry->status);
         if (!entry->is_closed && strcmp(path_base(path), ".git") != 0 &&

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/mounts.h"
 #include "base/path.h"
+#include "base/scratch.h"
 #include "harness/workspace.h"
 
 #include <errno.h>

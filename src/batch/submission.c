@@ -8,6 +8,7 @@
 #include "base/path.h"
 #include "base/random.h"
 #include "base/text.h"
+#include "source/lines.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -153,7 +154,7 @@ static bool list_jobs(Arena *arena, const Intake *intake, Submissions *out, Erro
     if (!file_read(arena, intake->path, &text, err))
         return false;
     Map names = {0};
-    text = str_skip(text, str_starts(text, "\xEF\xBB\xBF") ? 3 : 0);
+    text = text_without_bom(text);
     for (size_t number = 1; text.len; number++) {
         Str line = str_trim(str_cut(&text, '\n'));
         if (line.len == 0)

@@ -61,9 +61,9 @@ static bool judge_on_slurm(Arena *arena, const Options *options, const Batching 
     Array array = {.cores = flags_has(options, "jobs") ? options->tests.suite.jobs : 1};
     array.shards = MIN((batching->roll->count + SUBMISSIONS_A_SHARD - 1) / SUBMISSIONS_A_SHARD, USUAL_MOST_SHARDS);
     array.shards = options->batch.shards ? (size_t)options->batch.shards : array.shards;
-    const char *engine = path_resolve(arena, "/proc/self/exe");
+    const char *engine = path_of_self(arena, err);
     if (!engine)
-        return error_errno(err, errno, "cannot find darn's own executable");
+        return false;
     /* The tasks inherit the variables that stand for flags. */
     const char *first[] = {"env",
                            "-u",

@@ -56,7 +56,7 @@ static Record record_of(Arena *arena, const Mending *mending, const Proposal *re
 }
 
 /* The store is what lets a repair be taken out again, so --apply needs it. */
-static bool keep(Arena *arena, const Options *options, Record *record, bool applies, Error *err) {
+static bool keep(Arena *arena, const Options *options, Record *record, bool applies, Strings *notes, Error *err) {
     Store *store = NULL;
     Records records = {record, 1, 1};
     bool ok = store_open(arena, settings_store_folder(arena, &options->settings), &store, err) &&
@@ -67,6 +67,8 @@ static bool keep(Arena *arena, const Options *options, Record *record, bool appl
         Applied applied;
         ok = rewrite_uninterrupted(arena, options, store, record, &(Rewrite){.change = apply_record}, &applied, err);
         record->applied = ok;
+        if (applied.note)
+            LIST_PUSH(arena, notes, applied.note);
     }
     store_close(store);
     return ok;
@@ -78,7 +80,7 @@ static bool deliver(Arena *arena, const Options *options, Mending *mending, Reco
     const char *file = options->settings.patch_file;
     if (file && !file_replace(arena, file, diff_write(arena, &record->patch, DIFF_USUAL_CONTEXT), err))
         return error_wrap(err, "--patch");
-    if (keep(arena, options, record, options->apply, err))
+    if (keep(arena, options, record, options->apply, &mending->notes, err))
         return true;
     if (options->apply)
         return error_wrap(err, "--apply");
@@ -93,7 +95,7 @@ static void keep_attempt(Arena *arena, const Options *options, Mending *mending,
     if (mending->is_unconfirmed)
         *record = record_of(arena, mending, mending->partial);
     Error err;
-    if (!keep(arena, options, record, false, &err))
+    if (!keep(arena, options, record, false, &mending->notes, &err))
         LIST_PUSH(arena, &mending->notes, str_format(arena, "the search is not on record: %s", err.text));
 }
 
@@ -164,7 +166,7 @@ static Status fix(Arena *arena, Options *options) {
         keep_attempt(arena, options, mending, &record);
     print(arena, options, &findings, &record);
     if (!is_delivered) {
-        page_print_error(&err, "no files were changed");
+        rewrite_print_error(&err);
         return STATUS_ERROR;
     }
     return mending->repair ? STATUS_FOUND : STATUS_NOT_FOUND;

@@ -6,12 +6,10 @@
 #include "cli/values.h"
 #include "report/page.h"
 
-#include <errno.h>
-
-typedef enum { ACTION_INSTALL, ACTION_REMOVE, ACTION_RUN, ACTION_COUNT } Action;
+typedef enum { ACTION_INSTALL, ACTION_REMOVE, ACTION_RUN, ACTION_COUNT } HookAction;
 static const char *const action_names[ACTION_COUNT] = {"install", "remove", "run"};
 
-static bool take_action(Arena *arena, Options *options, Action *out, Error *err) {
+static bool take_action(Arena *arena, Options *options, HookAction *out, Error *err) {
     int action = 0;
     if (!read_choice(arena, action_names, ACTION_COUNT,
                      options->operands_before_dashes ? options->operands.items[0] : "", &action, err))
@@ -19,7 +17,7 @@ static bool take_action(Arena *arena, Options *options, Action *out, Error *err)
     if (options->operands_before_dashes > 1)
         return error_set(err, "unexpected argument '%s'; the command comes after '--'", options->operands.items[1]);
     options->operands = (Strings){options->operands.items + 1, options->operands.count - 1, 0};
-    *out = (Action)action;
+    *out = (HookAction)action;
     return true;
 }
 
@@ -49,9 +47,9 @@ static bool install(Arena *arena, Options *options, const Repository *repository
     static const char *const own[] = {"on", "block", NULL};
     HookKind kind = options->batch.hook;
     Terms terms;
-    const char *engine = path_resolve(arena, "/proc/self/exe");
+    const char *engine = path_of_self(arena, err);
     if (!engine)
-        return error_errno(err, errno, "cannot find darn's own executable");
+        return false;
     if (!judging_terms(arena, options, &terms, err))
         return false;
     const char *first[] = {engine, "hook", "run", str_format(arena, "--on=%s", hook_events[kind])};
@@ -91,7 +89,7 @@ static Status uninstall(Arena *arena, const Options *options, const Repository *
 }
 
 static Status run(Arena *arena, Options *options) {
-    Action action = ACTION_RUN;
+    HookAction action = ACTION_RUN;
     Repository repository;
     Error err;
     Status status = STATUS_ERROR;
@@ -110,10 +108,14 @@ static Status run(Arena *arena, Options *options) {
     return status;
 }
 
-static void print_actions(void) {
-    puts("  install -- COMMAND...  judge each commit or push with these flags and this command\n"
-         "  remove                 take the hook out, and put back the one that was there\n"
-         "  run -- COMMAND...      judge HEAD now, as the hook would\n");
+static Actions actions(Arena *arena) {
+    (void)arena;
+    static Action all[] = {
+        {"install", "-- COMMAND...", "judge each commit or push with these flags and this command"},
+        {"remove", "", "take the hook out, and put back the one that was there"},
+        {"run", "-- COMMAND...", "judge HEAD now, as the hook would"},
+    };
+    return (Actions){all, COUNT(all), COUNT(all)};
 }
 
 const Command cmd_hook = {
@@ -124,5 +126,5 @@ const Command cmd_hook = {
     .operands = TAKES_PATHS,
     .failure = STATUS_ERROR,
     .run = run,
-    .print_more_help = print_actions,
+    .actions = actions,
 };

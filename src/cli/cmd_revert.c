@@ -2,18 +2,21 @@
 #include "report/page.h"
 #include "store/seals.h"
 
+#include <errno.h>
 #include <inttypes.h>
 
 static bool is_in_force(const Record *record) {
     return record->applied || record->remembered;
 }
 
-/* A remembered patch may also have been put into the source by hand. */
+/* A remembered patch may also have been put into the source by hand. It is not there if its lines, or its file, are
+ * gone. */
 static bool take_out_if_there(Arena *arena, Store *store, const char *root, const Record *record, Applied *out,
                               Error *err) {
-    if (!revert_record(arena, store, root, record, out, err))
-        *out = (Applied){0};
-    return true;
+    if (revert_record(arena, store, root, record, out, err))
+        return true;
+    *out = (Applied){0};
+    return err->code == 0 || err->code == ENOENT;
 }
 
 static Status revert(Arena *arena, const Options *options, Store *store, const Record *record) {
@@ -25,7 +28,7 @@ static Status revert(Arena *arena, const Options *options, Store *store, const R
     Error err;
     if (status == STATUS_FOUND && record->outcome == OUTCOME_HEALED && !seal_break(store, record->id, true, &err)) {
         error_prefix(&err, "cannot withdraw patch %" PRId64, record->id);
-        page_print_error(&err, NULL);
+        page_print_error(&err, is_only_remembered ? NULL : "it is out of the source");
         return STATUS_ERROR;
     }
     return is_only_remembered ? rewrite_source(arena, options, store, record, &from_later_runs) : status;

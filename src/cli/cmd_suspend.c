@@ -19,12 +19,14 @@ static bool is_held(const Record *record) {
 }
 
 /* The engine hangs up once it has let go of everything else. */
-static bool put_engine_to_sleep(Arena *arena, Store *store, const Record *record, pid_t *program, Error *err) {
+static bool put_engine_to_sleep(Arena *arena, Store *store, const Record *record, const char *folder, pid_t *program,
+                                Error *err) {
     int connection = door_knock(arena, store_folder(store), record->hold, err);
     if (connection < 0)
         return false;
-    json_t *request = json_pack("{s:o}", "image", message_from_bytes(str_from(image_find(arena, record->hold, err))));
-    bool is_sent = door_check_peer(connection, err) && channel_send(connection, "suspend", request, CLOCK_NEVER, err);
+    bool is_sent = door_check_peer(connection, err) &&
+                   channel_send(connection, "suspend",
+                                json_pack("{s:o}", "image", message_from_bytes(str_from(folder))), CLOCK_NEVER, err);
     json_t *answer = is_sent ? channel_receive(connection, CLOCK_NEVER, err) : NULL;
     *program = (pid_t)json_integer_value(json_object_get(answer, "pid"));
     if (answer && *program <= 0)
@@ -45,7 +47,8 @@ static bool write_to_disk(Arena *arena, Store *store, const Record *record, cons
         return false;
     signal(SIGINT, SIG_IGN);
     pid_t program = 0;
-    if (put_engine_to_sleep(arena, store, record, &program, err) && image_write(arena, &criu, program, *folder, err))
+    if (put_engine_to_sleep(arena, store, record, *folder, &program, err) &&
+        image_write(arena, &criu, program, *folder, err))
         return true;
     Error ignored;
     image_set_asleep(arena, *folder, false, &ignored);

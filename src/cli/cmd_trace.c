@@ -1,7 +1,7 @@
 /* darn trace: starting a session, giving one a command, or holding one at a prompt. */
 #include "base/interrupt.h"
 #include "base/path.h"
-#include "cli/command.h"
+#include "cli/help.h"
 #include "cli/registry.h"
 #include "cli/terminal.h"
 #include "live/launch.h"
@@ -16,18 +16,26 @@
 
 enum { UNATTENDED_TIMEOUT_MS = 60000 };
 
-static void print_commands(FILE *stream) {
+static void add_debugger_commands(Arena *arena, Actions *all) {
     for (const TraceCommand *command = trace_commands; command->name; command++)
-        fprintf(stream, "  %s%s%s\n      %s\n", command->name, command->usage[0] ? " " : "", command->usage,
-                command->summary);
+        LIST_PUSH(arena, all, (Action){command->name, command->usage, command->summary});
 }
 
-static void print_more_help(void) {
-    puts("  darn trace start -- COMMAND...  runs a Python program once, and opens a session\n"
-         "  darn trace WORD...              gives that session one of the commands below\n"
-         "  darn trace -- COMMAND...        does the same at a prompt, or with commands on stdin\n");
-    print_commands(stdout);
-    putchar('\n');
+static Actions actions(Arena *arena) {
+    Actions all = {0};
+    LIST_PUSH(arena, &all,
+              (Action){"--", "COMMAND...", "run a Python program once, and take these words at a prompt or on stdin"});
+    LIST_PUSH(arena, &all, (Action){"start", "-- COMMAND...", "run it once, and open a session for the words below"});
+    add_debugger_commands(arena, &all);
+    return all;
+}
+
+static void print_commands(void) {
+    Arena scratch = {0};
+    Actions commands = {0};
+    add_debugger_commands(&scratch, &commands);
+    help_print_actions(&commands);
+    arena_release(&scratch);
 }
 
 /* Releases the answer. */
@@ -130,7 +138,7 @@ static const char *read_command(Arena *arena, const Options *options) {
 static Status answer_at_prompt(const Options *options, TraceSession *session, const char *line) {
     Status status = STATUS_FOUND;
     if (!options->json && str_is(str_trim(str_from(line)), "help"))
-        print_commands(stdout);
+        print_commands();
     else
         status = print_answer(options, ask(options, session, line), stdout);
     if (!options->json)
@@ -194,5 +202,5 @@ const Command cmd_trace = {
     .operands = TAKES_WORDS,
     .failure = STATUS_ERROR,
     .run = run,
-    .print_more_help = print_more_help,
+    .actions = actions,
 };

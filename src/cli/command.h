@@ -17,6 +17,12 @@ typedef enum {
  * command. */
 typedef enum { TAKES_NOTHING, TAKES_ID, TAKES_PATHS, TAKES_COMMAND, TAKES_WORDS } Operands;
 
+/* A word that says what a command is to do. */
+typedef struct {
+    const char *name, *usage, *summary;
+} Action;
+typedef LIST(Action) Actions;
+
 typedef struct {
     const char *name;
     const char *usage;   /* its operands, for the help */
@@ -26,8 +32,11 @@ typedef struct {
     Status failure; /* its status after a mistake in its arguments */
     /* The options have the project's root. A command prints its own errors. */
     Status (*run)(Arena *arena, Options *options);
-    void (*print_more_help)(void); /* before its flags; may be NULL */
+    Actions (*actions)(Arena *arena); /* may be NULL */
 } Command;
 
 extern const Command cmd_run, cmd_resume, cmd_suspend, cmd_fix, cmd_locate, cmd_batch, cmd_hook, cmd_report, cmd_train,
-    cmd_trace, cmd_mcp, cmd_log, cmd_show, cmd_apply, cmd_revert, cmd_forget, cmd_doctor, cmd_engine;
+    cmd_trace, cmd_mcp, cmd_log, cmd_show, cmd_apply, cmd_revert, cmd_forget, cmd_doctor, cmd_manual, cmd_completion,
+    cmd_engine;
+/* It ends with NULL. */
+extern const Command *const all_commands[];

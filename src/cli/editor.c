@@ -9,7 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-const char *editor_command(void) {
+/* The shell command in $VISUAL or $EDITOR, or NULL. */
+static const char *editor_command(void) {
     static const char *const variables[] = {"VISUAL", "EDITOR"};
     for (size_t i = 0; i < COUNT(variables); i++) {
         const char *command = getenv(variables[i]);

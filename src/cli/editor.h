@@ -3,7 +3,5 @@
 
 #include "base/error.h"
 
-/* The shell command in $VISUAL or $EDITOR, or NULL. */
-const char *editor_command(void);
 /* Runs it on a terminal, and waits for it. A status other than 0 is a failure: it is how an edit is called off. */
 bool editor_run(Arena *arena, int terminal, const char *path, long line, Error *err);

@@ -1,8 +1,8 @@
 #include "cli/hooked.h"
 
 #include "base/file.h"
-#include "base/folder.h"
 #include "base/interrupt.h"
+#include "base/scratch.h"
 #include "batch/crew.h"
 #include "batch/roll.h"
 #include "cli/judging.h"

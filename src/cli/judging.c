@@ -103,10 +103,18 @@ static uint64_t hash_named_files(uint64_t hash, const char *text, bool runs_here
     for (Str rest = str_from(text ? text : ""); rest.len;) {
         const char *word = str_copy(&scratch, str_cut(&rest, ' ')).data;
         Str bytes;
-        if ((runs_here || word[0] == '/') && path_is_file(word) &&
-            file_read_large(&scratch, word, 1, &bytes, &(Error){0}))
+        if ((runs_here || word[0] == '/') && path_is_file(word) && file_read(&scratch, word, &bytes, &(Error){0}))
             hash = hash_more(hash, bytes);
     }
+    arena_release(&scratch);
+    return hash;
+}
+
+static uint64_t hash_folder(uint64_t hash, const char *folder) {
+    Arena scratch = {0};
+    Bundle files;
+    if (folder && bundle_read_tests(&scratch, folder, &files, &(Error){0}))
+        hash = bundle_hash(hash, &files);
     arena_release(&scratch);
     return hash;
 }
@@ -123,13 +131,12 @@ uint64_t judging_basis(Arena *arena, const Options *options, const Terms *terms)
     hash = hash_named_files(hash, options->tests.suite.compare, true);
     if (terms->tests)
         hash = bundle_hash(hash, terms->tests);
+    for (size_t i = 0; i < options->candidates.count; i++)
+        hash = hash_named_files(hash, options->candidates.items[i], true);
+    for (size_t i = 0; i < options->tests.corpus.count; i++)
+        hash = hash_folder(hash, options->tests.corpus.items[i]);
+    hash = hash_folder(hash, options->settings.model.prompts);
     if (options->batch.cases_within)
         return hash_more(hash, str_from(options->batch.cases_within));
-    Arena scratch = {0};
-    Bundle cases;
-    if (options->tests.suite.plan.cases &&
-        bundle_read_tests(&scratch, options->tests.suite.plan.cases, &cases, &(Error){0}))
-        hash = bundle_hash(hash, &cases);
-    arena_release(&scratch);
-    return hash;
+    return hash_folder(hash, options->tests.suite.plan.cases);
 }

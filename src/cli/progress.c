@@ -1,10 +1,10 @@
 #include "cli/progress.h"
 
 #include "base/clock.h"
+#include "report/colour.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -38,9 +38,8 @@ static void tell(void *self, const char *stage, const char *detail) {
 }
 
 Listener progress_begin(ProgressLine *line, int64_t budget_ms) {
-    const char *kind = getenv("TERM");
     *line = (ProgressLine){.start_ms = clock_now_ms(), .budget_ms = budget_ms};
-    line->is_terminal = isatty(STDERR_FILENO) && !(kind && strcmp(kind, "dumb") == 0);
+    line->is_terminal = colour_can_steer(STDERR_FILENO);
     return (Listener){line, tell};
 }
 

@@ -1,10 +1,12 @@
 #include "cli/rewrite.h"
 
+#include "base/file.h"
 #include "report/json.h"
 #include "report/page.h"
 
 #include <inttypes.h>
 #include <signal.h>
+#include <string.h>
 
 static void print_text(Arena *arena, int64_t id, const Applied *applied, const Rewrite *rewrite) {
     Buf page = {.arena = arena};
@@ -34,6 +36,10 @@ bool rewrite_uninterrupted(Arena *arena, const Options *options, Store *store, c
     return ok;
 }
 
+void rewrite_print_error(const Error *err) {
+    page_print_error(err, strstr(err->text, FILE_LEFT_CHANGED) ? NULL : "no files were changed");
+}
+
 Status rewrite_source(Arena *arena, const Options *options, Store *store, const Record *record,
                       const Rewrite *rewrite) {
     Error err;
@@ -49,7 +55,7 @@ Status rewrite_source(Arena *arena, const Options *options, Store *store, const 
         error_prefix(&err, "cannot %s patch %" PRId64, rewrite->verb, record->id);
         if (!err.hint[0])
             error_advise(&err, "'darn show %" PRId64 "' has the diff, to make the change by hand", record->id);
-        page_print_error(&err, "no files were changed");
+        rewrite_print_error(&err);
         return STATUS_ERROR;
     }
     if (options->json)

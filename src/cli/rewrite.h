@@ -13,3 +13,5 @@ Status rewrite_source(Arena *arena, const Options *options, Store *store, const 
 /* The change alone, with nothing printed. Signals wait until the files are all one way or all the other. */
 bool rewrite_uninterrupted(Arena *arena, const Options *options, Store *store, const Record *record,
                            const Rewrite *rewrite, Applied *out, Error *err);
+/* With how the sources were left. */
+void rewrite_print_error(const Error *err);

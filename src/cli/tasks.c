@@ -1,6 +1,7 @@
 #include "cli/tasks.h"
 
 #include "base/interrupt.h"
+#include "base/scratch.h"
 #include "base/text.h"
 #include "cli/testing.h"
 #include "issue/tasks.h"

@@ -1,6 +1,8 @@
 #include "cli/terminal.h"
 
-#include <ctype.h>
+#include "base/file.h"
+#include "report/colour.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/ioctl.h>
@@ -58,12 +60,7 @@ void terminal_take(Terminal *terminal) {
 }
 
 void terminal_write(const Terminal *terminal, const Buf *page) {
-    for (Str rest = buf_str(page); rest.len;) {
-        ssize_t written = TEMP_FAILURE_RETRY(write(terminal->fd, rest.data, rest.len));
-        if (written <= 0)
-            return;
-        rest = str_skip(rest, (size_t)written);
-    }
+    file_write_all(terminal->fd, colour_page(page->arena, buf_str(page), terminal->fd));
 }
 
 const char *terminal_read_line(Arena *arena, const Terminal *terminal) {
@@ -71,10 +68,5 @@ const char *terminal_read_line(Arena *arena, const Terminal *terminal) {
     ssize_t got = TEMP_FAILURE_RETRY(read(terminal->fd, bytes, sizeof bytes));
     if (got <= 0 || bytes[got - 1] == CTRL_C)
         return NULL;
-    Str line = {bytes, (size_t)got};
-    while (line.len && isspace((unsigned char)line.data[line.len - 1]))
-        line.len--;
-    while (line.len && isspace((unsigned char)line.data[0]))
-        line = str_skip(line, 1);
-    return str_copy(arena, line).data;
+    return str_copy(arena, str_trim((Str){bytes, (size_t)got})).data;
 }

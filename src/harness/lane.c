@@ -12,7 +12,6 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 enum { MOST_COMPILED_COPIES = 100000, MOST_KEPT_ENTRIES = 2000000 };
@@ -68,18 +67,13 @@ void lane_close(const Lane *lane) {
         folder_remove(lane->folder);
 }
 
-static bool always_enter(Arena *arena, const char *path) {
-    (void)arena, (void)path;
-    return true;
-}
-
 /* The target is made anew, so no link in it is followed. */
 static bool mirror(const char *from, const char *to, Error *err) {
     Arena scratch = {0};
     FolderEntries entries;
     folder_remove(to);
     bool ok = (mkdir(to, S_IRWXU) == 0 || error_errno(err, errno, "cannot make '%s'", to)) &&
-              folder_list(&scratch, from, always_enter, MOST_KEPT_ENTRIES, &entries, err);
+              folder_list(&scratch, from, folder_always_enter, MOST_KEPT_ENTRIES, &entries, err);
     for (size_t i = 0; ok && i < entries.count; i++)
         ok = folder_copy_entry(&scratch, from, to, &entries.items[i], err);
     arena_release(&scratch);
@@ -136,12 +130,15 @@ Str lane_read(Arena *arena, const char *path) {
 
 const char *lane_source_named(Arena *arena, const Lane *lane, const Strings *sources, Str name) {
     const char *root = str_format(arena, "%s/", lane->root);
+    bool is_elsewhere = str_starts(name, root) || str_starts(name, "../");
     if (str_starts(name, root))
         name = str_skip(name, strlen(root));
     while (str_starts(name, "./") || str_starts(name, "../"))
         str_cut(&name, '/');
     const char *ending = str_format(arena, "/%.*s", STR_ARGS(name));
     const char *nearby = str_format(arena, "%s%s", lane->workspace->plan->folder, ending);
+    if (strings_contain(sources, nearby) && !is_elsewhere)
+        return nearby;
     const char *found = NULL;
     size_t matches = 0;
     for (size_t i = 0; i < sources->count; i++) {
@@ -259,10 +256,8 @@ static void await(Arena *arena, Confined *confined, const int pipes[2], int64_t 
 bool lane_execute(Arena *arena, const Lane *lane, const Execution *execution, Executed *out, Error *err) {
     int output[2] = {-1, -1};
     int errors[2] = {-1, -1};
-    int input = memfd_create("input", MFD_CLOEXEC);
-    Str given = execution->input;
-    bool ok = input >= 0 && pipe2(output, O_CLOEXEC) == 0 && pipe2(errors, O_CLOEXEC) == 0 &&
-              (given.len == 0 || pwrite(input, given.data, given.len, 0) == (ssize_t)given.len);
+    int input = file_in_memory(execution->input);
+    bool ok = input >= 0 && pipe2(output, O_CLOEXEC) == 0 && pipe2(errors, O_CLOEXEC) == 0;
     if (!ok)
         error_record(err, errno, "cannot prepare to run '%s'", execution->argv[0]);
     SandboxCommand descriptors = {.input = input,
@@ -276,48 +271,4 @@ bool lane_execute(Arena *arena, const Lane *lane, const Execution *execution, Ex
         await(arena, &confined, (int[]){output[0], errors[0]}, execution->limit_ms, out);
     close_all((int[]){output[0], errors[0]}, 2);
     return ok && (!interrupt_is_pending() || error_set(err, "interrupted"));
-}
-
-const char *const *shell_command(Arena *arena, const char *script) {
-    const char **words = ARENA_NEW(arena, const char *, 4);
-    words[0] = "/bin/sh";
-    words[1] = "-c";
-    words[2] = script;
-    return words;
-}
-
-const char *command_text(Arena *arena, const char *const *argv) {
-    Buf text = {.arena = arena};
-    for (; *argv; argv++)
-        buf_format(&text, "%s%s", text.len ? " " : "", text_shell_word(arena, *argv));
-    return buf_str(&text).data;
-}
-
-TestStatus ending_status(const Ending *ending) {
-    switch (ending->kind) {
-    case ENDED_BY_EXIT:
-        return ending->code ? TEST_FAILED : TEST_PASSED;
-    case ENDED_BY_SIGNAL:
-        return ending->code == SIGXFSZ ? TEST_FLOODED : TEST_CRASHED;
-    case ENDED_BY_TIME:
-        return TEST_HUNG;
-    case ENDED_BY_MEMORY:
-        return TEST_GREEDY;
-    case ENDED_BY_PROCESSES:
-        return TEST_FORKED;
-    case ENDED_BY_OUTPUT:
-        return TEST_FLOODED;
-    default:
-        return TEST_CRASHED;
-    }
-}
-
-const char *ending_phrase(Arena *arena, const Ending *ending) {
-    if (ending->kind == ENDED_BY_EXIT)
-        return ending->code ? str_format(arena, "exits with %d", ending->code) : NULL;
-    if (ending->kind == ENDED_UNSTARTED)
-        return str_format(arena, "%s: %s", ending->stage, strerror(ending->code));
-    if (ending_status(ending) == TEST_CRASHED)
-        return str_format(arena, "is killed by signal %d (%s)", ending->code, strsignal(ending->code));
-    return test_status_phrase(ending_status(ending));
 }

@@ -1,6 +1,7 @@
 /* lane.h: a copy of the project, and commands that run on it in the sandbox. A lane is for one thread at a time. */
 #pragma once
 
+#include "harness/commands.h"
 #include "harness/workspace.h"
 #include "parts/language.h"
 
@@ -49,10 +50,3 @@ typedef struct {
 bool lane_execute(Arena *arena, const Lane *lane, const Execution *execution, Executed *out, Error *err);
 /* For a command that stays. Of `execution` it takes the words, the variables and the folder. */
 bool lane_start(const Lane *lane, const Execution *execution, SandboxCommand descriptors, Confined *out, Error *err);
-
-const char *const *shell_command(Arena *arena, const char *script);
-/* A command as the user would type it. */
-const char *command_text(Arena *arena, const char *const *argv);
-TestStatus ending_status(const Ending *ending);
-/* As in "exits with 3"; NULL for success. */
-const char *ending_phrase(Arena *arena, const Ending *ending);

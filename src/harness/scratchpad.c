@@ -16,9 +16,9 @@ static const int64_t MEMORY_BYTES = (int64_t)4 << 30;
 
 bool scratchpad_open(Arena *arena, const Project *project, const TestPlan *plan, const Language *language,
                      Scratchpad *out, Error *err) {
-    *out = (Scratchpad){.arena = arena, .engine = path_resolve(arena, "/proc/self/exe")};
+    *out = (Scratchpad){.arena = arena, .engine = path_of_self(arena, err)};
     if (!out->engine)
-        return error_errno(err, errno, "cannot find darn's own executable");
+        return false;
     out->plan = plan ? *plan : (TestPlan){.project = project, .folder = ".", .command = shell_command(arena, "")};
     if (!workspace_open(arena, &out->plan, false, MEMORY_BYTES, &out->workspace, err))
         return false;

@@ -3,6 +3,7 @@
 
 #include "base/folder.h"
 #include "base/sandbox.h"
+#include "base/scratch.h"
 #include "parts/runner.h"
 
 typedef struct {

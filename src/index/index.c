@@ -101,7 +101,7 @@ static void read_entry(Reader *reader, Arena *keep, Entry *entry) {
     } else if (language_has_text(entry->language, text)) {
         const SourceFile *source = source_parse(&scratch, grammar_for(reader, entry->language), entry->file, text);
         digest(reader->digester, keep, source, entry);
-        if (entry->language->open_grammar && source->root->size == 1) /* its reader may be installed later */
+        if (entry->language->open_grammar && source->root->size <= 2) /* its reader may be installed later */
             entry->stamp = (Stamp){0};
     }
     arena_release(&scratch);

@@ -4,6 +4,7 @@
 #include "base/git.h"
 #include "base/map.h"
 #include "base/path.h"
+#include "base/scratch.h"
 #include "harness/workspace.h"
 
 #include <string.h>

@@ -13,10 +13,6 @@ typedef struct {
     Outline out;
 } Outlining;
 
-static bool is_docstring(const Node *statement) {
-    return node_is(statement, NODE_STATEMENT) && node_is(node_first(statement), NODE_STRING);
-}
-
 static void paint(const Outlining *outlining, const Node *node) {
     Field field = FIELD_CODE;
     if (node->kind == NODE_STRING)

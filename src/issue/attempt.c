@@ -1,6 +1,7 @@
 #include "issue/attempt.h"
 
 #include "base/clock.h"
+#include "base/scratch.h"
 #include "base/text.h"
 #include "harness/results.h"
 

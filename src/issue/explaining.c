@@ -5,7 +5,7 @@
 #include "model/choices.h"
 #include "model/consult.h"
 #include "model/embeddings.h"
-#include "model/lesson.h"
+#include "model/prose.h"
 
 #include <string.h>
 
@@ -41,7 +41,7 @@ static void explain(Dossier *dossier, Lead *lead) {
                   (NamedText){"options", shortlist_outline(arena, &dossier->out->ranking, lead->entry)});
     Answers answers = consult(&desk->task, &suspects, &question);
     if (answers.texts.count)
-        lead->explanation = lesson_prose(arena, str_from(answers.texts.items[0]));
+        lead->explanation = opening_prose(arena, str_from(answers.texts.items[0]));
 }
 
 static Indexes ranked_by_model(Dossier *dossier, const Language *language, const Strings *names,

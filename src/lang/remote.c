@@ -109,7 +109,7 @@ json_t *remote_ask(Remote *remote, const char *type, json_t *fields, int64_t dea
     return NULL;
 }
 
-json_t *remote_indexes(const Indexes *indexes) {
+static json_t *remote_indexes(const Indexes *indexes) {
     json_t *list = json_array();
     for (size_t i = 0; i < indexes->count; i++)
         json_array_append_new(list, json_integer((json_int_t)indexes->items[i]));
@@ -163,12 +163,7 @@ const char *remote_keep(Arena *arena, const json_t *value) {
 
 bool remote_load(Remote *remote, Arena *arena, json_t *fields, size_t count, Loading *out, Error *err) {
     json_t *reply = remote_ask(remote, "load", fields, CLOCK_NEVER, err);
-    for (size_t i = 0; reply && i < count; i++) {
-        const json_t *error = json_array_get(json_array_get(json_object_get(reply, "errors"), i), 0);
-        out[i].is_loaded = !error;
-        out[i].error =
-            (Place){message_text(arena, error, "file", NULL), json_integer_value(json_object_get(error, "line"))};
-    }
+    reply_read_loadings(arena, reply, out, count);
     json_decref(reply);
     return reply != NULL;
 }
@@ -194,8 +189,7 @@ json_t *remote_feeding(const Feeding *feeding) {
 
 bool remote_feed(Remote *remote, Arena *arena, const Feeding *feeding, Fed *out, Error *err) {
     json_t *reply = remote_ask(remote, "feed", remote_feeding(feeding), CLOCK_NEVER, err);
-    *out = reply_read_fed(arena, reply);
-    bool ok = reply && (!feeding->survey || reply_read_evidence(arena, reply, feeding->survey, &out->covered, err));
+    bool ok = reply_read_feeding(arena, reply, feeding, out, err);
     json_decref(reply);
     return ok;
 }

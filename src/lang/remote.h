@@ -27,7 +27,6 @@ json_t *remote_ask(Remote *remote, const char *type, json_t *fields, int64_t dea
 
 /* The fields of requests, each a new reference. */
 json_t *remote_text(const char *text);
-json_t *remote_indexes(const Indexes *indexes);
 json_t *remote_patches(const Patch *const *patches, size_t count);
 json_t *remote_test_names(const Survey *survey);
 json_t *remote_feeding(const Feeding *feeding);

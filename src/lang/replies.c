@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/json.h"
 #include "base/text.h"
 #include "probe/message.h"
 
@@ -10,11 +11,7 @@ static const char *text_at(Arena *arena, const json_t *array, size_t index) {
     return text_valid(arena, (Str){json_string_value(item), json_string_length(item)});
 }
 
-static long number_at(const json_t *array, size_t index) {
-    return (long)json_integer_value(json_array_get(array, index));
-}
-
-TestStatus reply_status(const json_t *name) {
+static TestStatus reply_status(const json_t *name) {
     int index = json_is_string(name) ? name_index(test_status_names, TEST_STATUS_COUNT, json_string_value(name)) : -1;
     return index < 0 ? TEST_CRASHED : (TestStatus)index;
 }
@@ -37,7 +34,8 @@ static void read_observations(Arena *arena, const json_t *reply, Evidence *evide
     const json_t *row = NULL;
     json_array_foreach(json_object_get(reply, "sightings"), i, row) {
         const Type *type = read_type(arena, json_array_get(row, 3));
-        Sighting seen = {text_at(arena, row, 0), number_at(row, 1), text_at(arena, row, 2), type ? *type : (Type){0}};
+        Sighting seen = {text_at(arena, row, 0), (long)json_size_in(row, 1), text_at(arena, row, 2),
+                         type ? *type : (Type){0}};
         LIST_PUSH(arena, &evidence->sightings, seen);
     }
     json_array_foreach(json_object_get(reply, "mismatches"), i, row) {
@@ -61,7 +59,7 @@ bool reply_read_evidence(Arena *arena, const json_t *reply, Survey *survey, Inde
     size_t i = 0;
     const json_t *row = NULL;
     json_array_foreach(json_object_get(reply, "places"), i, row) {
-        LIST_PUSH(arena, places, survey_place(arena, survey, text_at(arena, row, 0), number_at(row, 1)));
+        LIST_PUSH(arena, places, survey_place(arena, survey, text_at(arena, row, 0), (long)json_size_in(row, 1)));
     }
     read_observations(arena, reply, &survey->evidence);
     survey->is_broken = json_is_true(json_object_get(reply, "is_broken")) || survey->evidence.diagnostics.count;
@@ -132,8 +130,17 @@ void reply_read_results(const json_t *results, const Job *job) {
     }
 }
 
-Fed reply_read_fed(Arena *arena, const json_t *reply) {
-    return (Fed){.status = reply_status(json_object_get(reply, "status")),
+void reply_read_loadings(Arena *arena, const json_t *reply, Loading *out, size_t count) {
+    for (size_t i = 0; reply && i < count; i++) {
+        const json_t *error = json_array_get(json_array_get(json_object_get(reply, "errors"), i), 0);
+        out[i].is_loaded = !error;
+        out[i].error = (Place){message_text(arena, error, "file", NULL), json_count_at(error, "line")};
+    }
+}
+
+bool reply_read_feeding(Arena *arena, const json_t *reply, const Feeding *feeding, Fed *out, Error *err) {
+    *out = (Fed){.status = reply_status(json_object_get(reply, "status")),
                  .detail = message_text(arena, reply, "detail", NULL),
                  .output = message_bytes(arena, json_object_get(reply, "output"))};
+    return reply && (!feeding->survey || reply_read_evidence(arena, reply, feeding->survey, &out->covered, err));
 }

@@ -40,10 +40,9 @@ static bool is_value(const Node *node) {
 }
 
 static bool is_worth_reading(const Language *language, const Node *unit, Range range) {
-    bool is_prose = unit->kind == NODE_STATEMENT && node_is(node_first(unit), NODE_STRING);
     bool is_heading = unit->kind == NODE_CLASS || (unit->kind == NODE_FUNCTION && !language->idioms->clauses);
     size_t count = range.end - range.first;
-    return count > 0 && count <= MOST_LINE_TOKENS && !is_prose && !is_heading && unit->kind != NODE_IMPORT &&
+    return count > 0 && count <= MOST_LINE_TOKENS && !is_docstring(unit) && !is_heading && unit->kind != NODE_IMPORT &&
            unit->kind != NODE_MACRO;
 }
 

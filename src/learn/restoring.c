@@ -18,10 +18,7 @@ static bool is_among(Str text, const char *characters) {
 }
 
 static bool is_reserved(const Idioms *idioms, Str text) {
-    for (const Sign *sign = idioms->signs; sign->text; sign++)
-        if (str_is(text, sign->text))
-            return true;
-    return idioms->keywords && spelling_lists(idioms->keywords, text);
+    return idioms_sign(idioms, text) || (idioms->keywords && spelling_lists(idioms->keywords, text));
 }
 
 static bool ends_a_value(const Idioms *idioms, Str text) {

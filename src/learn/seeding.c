@@ -96,10 +96,8 @@ static bool confuse(Seeding *seeding, uint32_t at) {
 }
 
 static const char *kin_of_sign(const Seeding *seeding, Str text) {
-    const Sign *sign = seeding->seeder->idioms->signs;
-    while (sign->text && !str_is(text, sign->text))
-        sign++;
-    Str rest = str_from(sign->text && sign->kin ? sign->kin : "");
+    const Sign *sign = idioms_sign(seeding->seeder->idioms, text);
+    Str rest = str_from(sign && sign->kin ? sign->kin : "");
     Str kin = str_cut(&rest, ',');
     while (rest.len && below(seeding, 2))
         kin = str_cut(&rest, ',');

@@ -6,19 +6,13 @@
 
 static const char GENERATOR[] = "edit";
 
-static bool is_patched(const Project *project, const char *file) {
-    for (size_t i = 0; i < project->patched.count; i++)
-        if (strcmp(project->patched.items[i].file, file) == 0)
-            return true;
-    return false;
-}
-
 HeldFiles edits_remember(Arena *arena, const Project *project, const SourceTexts *running) {
     HeldFiles files = {0};
     for (size_t i = 0; i < running->count; i++) {
         HeldFile held = {running->items[i].file, running->items[i].text, running->items[i].text};
         Error ignored;
-        if (!is_patched(project, held.file) || project_read_disk(arena, project, held.file, &held.on_disk, &ignored))
+        if (!texts_find(&project->patched, held.file) ||
+            project_read_disk(arena, project, held.file, &held.on_disk, &ignored))
             LIST_PUSH(arena, &files, held);
     }
     return files;

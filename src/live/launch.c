@@ -12,9 +12,9 @@ enum { MAX_SETTINGS_BYTES = 120 * 1024 };
 
 bool launch_find_installation(Arena *arena, Installation *out, Error *err) {
     static const char *const places[] = {"runtime", "../lib/darn/runtime"};
-    out->engine = path_resolve(arena, "/proc/self/exe");
+    out->engine = path_of_self(arena, err);
     if (!out->engine)
-        return error_errno(err, errno, "cannot find darn's own executable through /proc/self/exe");
+        return false;
     const char *folder = path_folder(arena, out->engine);
     for (size_t i = 0; i < COUNT(places); i++) {
         out->runtimes = path_resolve(arena, path_join(arena, folder, places[i]));
@@ -22,7 +22,7 @@ bool launch_find_installation(Arena *arena, Installation *out, Error *err) {
             return true;
     }
     error_record(err, 0, "cannot find darn's runtime at %s or %s, from '%s'", places[0], places[1], folder);
-    return error_hint(err, "link to the darn that was built rather than copying it, or use 'cmake --install build'");
+    return error_hint(err, "link to the darn that was built rather than copying it, or use 'make install'");
 }
 
 bool launch_add_candidate(Arena *arena, Settings *settings, const char *folder, const char *name, Error *err) {
@@ -55,7 +55,9 @@ bool launch_attach(Arena *arena, const Languages *languages, const char *runtime
     const char *encoded = settings_encode(arena, settings);
     if (strlen(encoded) > MAX_SETTINGS_BYTES) {
         error_record(err, 0, "the run's settings are too large for the environment");
-        return error_hint(err, "give a large --candidate as a file, not through a pipe");
+        return error_hint(err,
+                          "give a large --candidate as a file, not through a pipe; or, if many heals are remembered, "
+                          "apply some or give --no-remember");
     }
     if (setenv(SETTINGS_VARIABLE, encoded, 1) != 0)
         return error_errno(err, errno, "cannot set " SETTINGS_VARIABLE);

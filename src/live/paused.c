@@ -18,9 +18,9 @@ static bool expect(const json_t *message, const char *type, Error *err) {
 }
 
 /* Sends a request, which it releases. The caller releases the answer; NULL if there is none of the type wanted. */
-static json_t *exchange(const Paused *paused, const char *type, json_t *request, const char *wanted, Error *err) {
-    int64_t deadline = clock_now_ms() + GRACE_MS;
-    if (!channel_send(paused->channel, type, request, deadline, err))
+static json_t *exchange(const Paused *paused, const char *type, json_t *request, const char *wanted, int64_t deadline,
+                        Error *err) {
+    if (!channel_send(paused->channel, type, request, clock_now_ms() + GRACE_MS, err))
         return NULL;
     json_t *answer = channel_receive(paused->channel, deadline, err);
     if (answer && expect(answer, wanted, err))
@@ -29,30 +29,30 @@ static json_t *exchange(const Paused *paused, const char *type, json_t *request,
     return NULL;
 }
 
-static bool receive_verdicts(const Paused *paused, Arena *arena, const Batch *batch, Error *err) {
-    json_t *answer = channel_receive(paused->channel, batch->deadline + GRACE_MS, err);
-    bool ok = answer && expect(answer, "verdicts", err) &&
-              message_read_verdicts(arena, answer, batch->verdicts, batch->count, err);
+static bool ask_verdicts(const Paused *paused, Arena *arena, const char *type, json_t *request, const Batch *batch,
+                         Error *err) {
+    int64_t deadline = batch->deadline == CLOCK_NEVER ? CLOCK_NEVER : batch->deadline + GRACE_MS;
+    json_t *answer = exchange(paused, type, request, "verdicts", deadline, err);
+    bool ok = answer && message_read_verdicts(arena, answer, batch->verdicts, batch->count, err);
     json_decref(answer);
     return ok;
 }
 
+static json_t *request_about(const Patch *patch) {
+    return json_pack("{s:o}", "candidate", message_from_patch(patch));
+}
+
 static bool judge(void *self, Arena *arena, const Batch *batch, Error *err) {
-    const Paused *paused = self;
     json_t *patches = json_array();
     for (size_t i = 0; i < batch->count; i++)
         json_array_append_new(patches, message_from_patch(&batch->candidates[i].patch));
     json_t *request = json_pack("{s:o, s:i}", "candidates", patches, "deadline_ms", clock_left_ms(batch->deadline));
-    return channel_send(paused->channel, "judge", request, batch->deadline + GRACE_MS, err) &&
-           receive_verdicts(paused, arena, batch, err);
+    return ask_verdicts(self, arena, "judge", request, batch, err);
 }
 
 bool paused_confirm(const Paused *paused, Arena *arena, Trial *trial, Error *err) {
-    int64_t deadline = clock_now_ms() + GRACE_MS + paused->settings->fuzz_ms;
-    Batch batch = {&trial->candidate, &trial->verdict, 1, deadline};
-    json_t *request = json_pack("{s:o}", "candidate", message_from_patch(&trial->candidate.patch));
-    return channel_send(paused->channel, "confirm", request, deadline, err) &&
-           receive_verdicts(paused, arena, &batch, err);
+    Batch batch = {&trial->candidate, &trial->verdict, 1, clock_now_ms() + GRACE_MS + paused->settings->fuzz_ms};
+    return ask_verdicts(paused, arena, "confirm", request_about(&trial->candidate.patch), &batch, err);
 }
 
 bool paused_needs_rollback(const Verdict *verdict) {
@@ -61,14 +61,9 @@ bool paused_needs_rollback(const Verdict *verdict) {
 
 /* It takes as long as the work since the checkpoints, which only the program knows and bounds. */
 bool paused_try_rollback(const Paused *paused, Arena *arena, Trial *trial, const char **obstacle, Error *err) {
-    json_t *request = json_pack("{s:o}", "candidate", message_from_patch(&trial->candidate.patch));
-    if (!channel_send(paused->channel, "try_rollback", request, clock_now_ms() + GRACE_MS, err))
-        return false;
     Verdict rolled;
-    json_t *answer = channel_receive(paused->channel, CLOCK_NEVER, err);
-    bool ok = answer && expect(answer, "verdicts", err) && message_read_verdicts(arena, answer, &rolled, 1, err);
-    json_decref(answer);
-    if (!ok)
+    Batch batch = {&trial->candidate, &rolled, 1, CLOCK_NEVER};
+    if (!ask_verdicts(paused, arena, "try_rollback", request_about(&trial->candidate.patch), &batch, err))
         return false;
     *obstacle = rolled.exact ? NULL : str_format(arena, "no checkpoint serves: %s", rolled.resume ? rolled.resume : "");
     if (rolled.exact) {
@@ -82,10 +77,8 @@ bool paused_try_rollback(const Paused *paused, Arena *arena, Trial *trial, const
 
 /* There is no deadline for the answer: giving up could leave the program going on with a patch that nobody recorded. */
 bool paused_commit(const Paused *paused, Error *err) {
-    if (!channel_send(paused->channel, "commit", json_object(), clock_now_ms() + GRACE_MS, err))
-        return false;
-    json_t *answer = channel_receive(paused->channel, CLOCK_NEVER, err);
-    bool ok = answer && expect(answer, "committed", err);
+    json_t *answer = exchange(paused, "commit", json_object(), "committed", CLOCK_NEVER, err);
+    bool ok = answer != NULL;
     json_decref(answer);
     return ok;
 }
@@ -95,16 +88,16 @@ Judge paused_judge(Paused *paused) {
 }
 
 bool paused_hold(const Paused *paused, Arena *arena, SourceTexts *running, Error *err) {
-    json_t *answer = exchange(paused, "hold", json_object(), "sources", err);
+    json_t *answer = exchange(paused, "hold", json_object(), "sources", clock_now_ms() + GRACE_MS, err);
     bool ok = answer && message_read_texts(arena, json_object_get(answer, "files"), running, err);
     json_decref(answer);
     return ok;
 }
 
+/* The program bounds the time. An answer that came late would be taken for that to the commit. */
 RegressionTest paused_write_test(const Paused *paused, Arena *arena, const Patch *patch) {
     Error err;
-    json_t *request = json_pack("{s:o}", "candidate", message_from_patch(patch));
-    json_t *answer = exchange(paused, "write_test", request, "test", &err);
+    json_t *answer = exchange(paused, "write_test", request_about(patch), "test", CLOCK_NEVER, &err);
     if (!answer)
         return (RegressionTest){.obstacle = str_format(arena, "%s", err.text)};
     RegressionTest test = {message_text(arena, answer, "source", NULL), message_text(arena, answer, "obstacle", NULL),

@@ -44,13 +44,6 @@ typedef struct {
     Remembered found;
 } Gathering;
 
-static bool is_among(const RecordIds *ids, int64_t id) {
-    for (size_t i = 0; i < ids->count; i++)
-        if (ids->items[i] == id)
-            return true;
-    return false;
-}
-
 /* A heal that was made on top of another was checked only with it. */
 static bool has_its_basis(const Gathering *gathering, const FilePatch *part, Str now) {
     int64_t id = 0;
@@ -58,7 +51,7 @@ static bool has_its_basis(const Gathering *gathering, const FilePatch *part, Str
     Error ignored;
     if (str_equal(now, part->before) || !store_find_basis(gathering->store, part, &id, &ignored) || id == 0)
         return true;
-    return is_among(&gathering->found.in_force, id) ||
+    return record_ids_have(&gathering->found.in_force, id) ||
            (store_get(gathering->store, id, &basis, &ignored) && basis.applied);
 }
 
@@ -72,14 +65,7 @@ static bool patch_text(const Gathering *gathering, const FilePatch *part, Str *o
 }
 
 static void put_in_force(Gathering *gathering, SourceText source) {
-    SourceTexts *patched = &gathering->project.patched;
-    for (size_t i = 0; i < patched->count; i++) {
-        if (str_is(str_from(patched->items[i].file), source.file)) {
-            patched->items[i] = source;
-            return;
-        }
-    }
-    LIST_PUSH(gathering->arena, patched, source);
+    gathering->project.patched = texts_with(gathering->arena, &gathering->project.patched, source);
 }
 
 static void take_or_let_lapse(Gathering *gathering, const Record *record) {

@@ -145,7 +145,8 @@ static void note_refused_diffs(Session *session, const Trials *trials) {
     }
 }
 
-bool session_keep(Session *session, Records *records) {
+/* Puts `records` into the store. False, with a note, if it cannot. */
+static bool session_keep(Session *session, Records *records) {
     Error err = session->store_failure;
     if (!session->store || !store_add(session->store, records, &err)) {
         error_prefix(&err, "the %s could not be kept", record_has_patch(&records->items[0]) ? "patch" : "record");

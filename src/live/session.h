@@ -45,8 +45,6 @@ bool session_is_healed(const Session *session);
 /* For hold.c: the steps from which it makes its own endings. */
 void session_note(Session *session, const char *text);
 Record session_record(const Session *session, Outcome outcome, const Trial *trial);
-/* Puts `records` into the store. False, with a note, if it cannot. */
-bool session_keep(Session *session, Records *records);
 /* Makes `record` the session's only one, keeps it, and counts it against the run's limits. */
 void session_end_with(Session *session, Record record);
 /* The same for a patch that has been committed. */

@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "model/consult.h"
-#include "model/lesson.h"
+#include "model/prose.h"
 #include "source/units.h"
 
 #include <stdlib.h>
@@ -68,7 +68,7 @@ static void reason(Arena *arena, const Task *task, const Suspects *others, Reaso
         score *= LATER_DISCOUNT;
         lines++;
     }
-    out->explanation = lesson_prose(arena, buf_str(&prose));
+    out->explanation = opening_prose(arena, buf_str(&prose));
     if (out->suspects.count == 0)
         model_note(task->model, "it named no line of the code that it was shown");
 }

@@ -2,8 +2,8 @@
 
 #include "base/interrupt.h"
 #include "base/text.h"
-#include "mcp/errand.h"
 #include "mcp/messages.h"
+#include "mcp/tool_run.h"
 
 #include <poll.h>
 #include <signal.h>
@@ -20,7 +20,7 @@ typedef struct {
     bool is_line_too_long, has_input;
     json_t *queue; /* calls of tools; the first may be running */
     ToolCall call; /* that one */
-    Errand errand;
+    ToolRun run;
     bool is_cancelled;
 } Server;
 
@@ -37,9 +37,9 @@ static void cancel(Server *server, const json_t *id) {
     for (size_t i = json_array_size(server->queue); id && i-- > 0;) {
         if (!json_equal(json_object_get(json_array_get(server->queue, i), "id"), id))
             continue;
-        if (i == 0 && server->errand.pid) {
+        if (i == 0 && server->run.pid) {
             server->is_cancelled = true;
-            kill(server->errand.pid, SIGTERM);
+            kill(server->run.pid, SIGTERM);
         } else {
             json_array_remove(server->queue, i);
         }
@@ -114,7 +114,7 @@ static void start_first(Server *server) {
     const char *name = json_string_value(json_object_get(parameters, "name"));
     Error err = {0};
     if (tools_prepare(&server->toolbox, name, json_object_get(parameters, "arguments"), &server->call, &err) &&
-        errand_start(&server->call, &server->errand, &err))
+        tool_run_start(&server->call, &server->run, &err))
         return;
     const char *text = str_format(arena, "darn: %s%s%s", err.text, err.hint[0] ? "\n  hint: " : "", err.hint);
     answer_first(server, text_valid(arena, str_from(text)), true);
@@ -126,7 +126,7 @@ static void finish_first(Server *server, bool waits) {
     const char *text = NULL;
     bool has_failed = false;
     size_t most_bytes = server->toolbox.most_bytes;
-    if (errand_finish(&scratch, &server->errand, waits, most_bytes, &text, &has_failed)) {
+    if (tool_run_finish(&scratch, &server->run, waits, most_bytes, &text, &has_failed)) {
         if (session && !has_failed) {
             LIST_PUSH(server->toolbox.arena, &server->toolbox.sessions, (OpenSession){session, server->call.folder});
             text = str_format(&scratch, "session: %s\n%s", session, text);
@@ -137,7 +137,7 @@ static void finish_first(Server *server, bool waits) {
 }
 
 static void wind_up(Server *server) {
-    if (server->errand.pid) {
+    if (server->run.pid) {
         cancel(server, json_object_get(json_array_get(server->queue, 0), "id"));
         finish_first(server, true);
     }
@@ -146,8 +146,8 @@ static void wind_up(Server *server) {
         const char *text;
         bool has_failed;
         Error ignored;
-        if (errand_start(&stop, &server->errand, &ignored))
-            errand_finish(server->toolbox.arena, &server->errand, true, SIZE_MAX, &text, &has_failed);
+        if (tool_run_start(&stop, &server->run, &ignored))
+            tool_run_finish(server->toolbox.arena, &server->run, true, SIZE_MAX, &text, &has_failed);
     }
     json_decref(server->queue);
     arena_release(&server->line_arena);
@@ -163,9 +163,9 @@ void mcp_serve(Arena *arena, const char *engine, size_t most_bytes) {
                                    {.fd = interrupt_descriptor(), .events = POLLIN}};
         if (poll(watched, COUNT(watched), json_array_size(server.queue) ? TICK_MS : -1) > 0 && watched[0].revents)
             read_input(&server);
-        if (server.errand.pid)
+        if (server.run.pid)
             finish_first(&server, false);
-        if (!server.errand.pid && json_array_size(server.queue))
+        if (!server.run.pid && json_array_size(server.queue))
             start_first(&server);
     }
     wind_up(&server);

@@ -1,6 +1,7 @@
 #include "mcp/tools.h"
 
 #include "base/clock.h"
+#include "base/json.h"
 #include "base/path.h"
 #include "trace/session.h"
 
@@ -26,10 +27,6 @@ typedef struct {
     bool (*begin)(Toolbox *toolbox, const json_t *arguments, ToolCall *call, Error *err);
 } Tool;
 
-static const char *text_in(const json_t *object, const char *key) {
-    return json_string_value(json_object_get(object, key));
-}
-
 static void add_trace_words(const Toolbox *toolbox, const char *session, ToolCall *call) {
     Arena *arena = toolbox->arena;
     LIST_PUSH(arena, &call->words, "trace");
@@ -49,8 +46,8 @@ static bool begin_start(Toolbox *toolbox, const json_t *arguments, ToolCall *cal
 
 /* A session that another server opened is looked for in the folder. */
 static bool begin_command(Toolbox *toolbox, const json_t *arguments, ToolCall *call, Error *err) {
-    const char *session = text_in(arguments, "session");
-    Str line = str_trim(str_from(text_in(arguments, "command")));
+    const char *session = json_text_at(arguments, "session");
+    Str line = str_trim(str_from(json_text_at(arguments, "command")));
     Str rest = line;
     if (!trace_find_command(toolbox->arena, str_cut(&rest, ' '), err))
         return false;
@@ -255,7 +252,7 @@ static void end_words(Arena *arena, Strings *words) {
 bool tools_prepare(Toolbox *toolbox, const char *name, json_t *arguments, ToolCall *out, Error *err) {
     Arena *arena = toolbox->arena;
     const Tool *tool = find_tool(name);
-    const char *folder = text_in(arguments, "folder");
+    const char *folder = json_text_at(arguments, "folder");
     *out = (ToolCall){.folder = path_resolve(arena, folder && folder[0] ? folder : ".")};
     if (!check_arguments(tool, arguments, err))
         return false;

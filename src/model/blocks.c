@@ -45,12 +45,23 @@ static void note_file(Reader *reader, Str line) {
     }
 }
 
+/* A fence among other lines is the code's own, as in a docstring. */
+static StrList unfenced(StrList lines) {
+    while (lines.count && is_fence(lines.items[lines.count - 1]))
+        lines.count--;
+    while (lines.count && is_fence(lines.items[0]))
+        lines = (StrList){lines.items + 1, lines.count - 1, 0};
+    return lines;
+}
+
 static void read_replacement(Reader *reader) {
     Replacement block = {.file = reader->file};
     StrList *side = &block.search;
     for (size_t i = reader->next; i < reader->lines.count && run_of(reader->lines.items[i], '<') < LEAST_MARKS; i++) {
         Str line = reader->lines.items[i];
         if (run_of(line, '>') >= LEAST_MARKS) {
+            block.search = unfenced(block.search);
+            block.replace = unfenced(block.replace);
             if (side == &block.replace)
                 LIST_PUSH(reader->arena, &reader->out.replacements, block);
             reader->next = i + 1;
@@ -58,7 +69,7 @@ static void read_replacement(Reader *reader) {
         }
         if (is_divider(line) && side == &block.search)
             side = &block.replace;
-        else if (!is_fence(line))
+        else
             LIST_PUSH(reader->arena, side, line);
     }
 }
@@ -70,7 +81,7 @@ static void read_diff(Reader *reader, size_t end) {
         bool is_heading = str_starts(line, "--- ") || str_starts(line, "+++ ") || str_starts(line, "diff ");
         if (i == end || is_heading || str_starts(line, "@@")) {
             hunk.file = reader->file;
-            if (hunk.search.count)
+            if (hunk.search.count || hunk.replace.count)
                 LIST_PUSH(reader->arena, &reader->out.replacements, hunk);
             hunk = (Replacement){0};
             if (is_heading)

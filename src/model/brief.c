@@ -7,20 +7,6 @@
 
 enum { SHARE_OF_THE_FAILURE = 3, ROOM_FOR_A_FILE = 6 };
 
-void add_fenced(Buf *out, const char *language, Str code) {
-    const char *fence = "```";
-    while (str_contains(code, str_from(fence)))
-        fence = str_format(out->arena, "%s`", fence);
-    buf_format(out, "%s%s\n%.*s%s%s\n", fence, language, STR_ARGS(code), str_ends(code, "\n") ? "" : "\n", fence);
-}
-
-const char *clipped(Arena *arena, const char *text, size_t most_bytes) {
-    if (strlen(text) <= most_bytes)
-        return text;
-    size_t end = line_start(str_from(text), most_bytes);
-    return str_format(arena, "%s...\n", text_valid(arena, (Str){text, end > most_bytes / 2 ? end : most_bytes}));
-}
-
 static void add_excerpt(Brief *brief, const Language *language, const Excerpt *excerpt, Buf *code, Buf *numbered) {
     Arena *arena = code->arena;
     const SourceFile *source = excerpt->source;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/excerpts.h"
+#include "model/prose.h"
 #include "model/redact.h"
 #include "model/settings.h"
 
@@ -22,8 +23,3 @@ Brief brief_write(Arena *arena, const Task *task, const Suspects *suspects, Widt
 
 /* failure.c */
 const char *failure_describe(Redactor *redactor, const Task *task, Disclosure values);
-
-/* A code block that nothing in `code` can close. */
-void add_fenced(Buf *out, const char *language, Str code);
-/* Cut at the end of a line if it can be, with a mark. */
-const char *clipped(Arena *arena, const char *text, size_t most_bytes);

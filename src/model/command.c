@@ -37,6 +37,8 @@ static Reply reply_of(Arena *arena, const Call *call) {
         reply = (Reply){.kind = REPLY_REFUSED, .trouble = "the command is not found, or cannot be executed"};
     else if (result->code)
         reply.trouble = str_format(arena, "the command exits with %d", result->code);
+    else if (result->output.len >= MOST_REPLY_BYTES)
+        reply.trouble = "a reply ran to megabytes";
     else if (str_trim(result->output).len == 0)
         reply.trouble = "a reply was empty";
     else
@@ -50,7 +52,8 @@ void command_ask(Arena *arena, const char *command, const char *folder, const Re
                          .env = keys_environment(arena),
                          .folder = folder,
                          .input = str_from(request->prompt),
-                         .timeout_ms = clock_left_ms(deadline)};
+                         .timeout_ms = clock_left_ms(deadline),
+                         .most_output_bytes = MOST_REPLY_BYTES};
     Call *calls = ARENA_NEW(arena, Call, count);
     for (size_t i = 0; i < count; i++)
         calls[i].command = &shell;

@@ -32,8 +32,7 @@ static const char *write_prompt(const Task *task, Brief *brief, const Question *
     LIST_PUSH(arena, &all, (NamedText){"history", history_text(model, &brief->redactor, &question->history)});
     for (size_t i = 0; i < question->fillings.count; i++) {
         NamedText filling = question->fillings.items[i];
-        filling.text =
-            clipped(arena, redact_data(&brief->redactor, filling.text), model->brief_bytes / SHARE_OF_A_FILLING);
+        filling.text = clipped(arena, redact_data(&brief->redactor, filling.text), consult_room_for_a_filling(model));
         LIST_PUSH(arena, &all, filling);
     }
     return prompts_fill(arena, &model->prompts, question->prompt, &all);
@@ -46,7 +45,12 @@ Answers consult(const Task *task, const Suspects *suspects, const Question *ques
         Answers answers = {0};
         answers.brief =
             brief_write(model->arena, task, suspects, question->width, model->settings->values, model->brief_bytes);
-        if (answers.brief.excerpts.count == 0 && question->width != WIDTH_NONE)
+        bool has_no_code = answers.brief.excerpts.count == 0 && question->width != WIDTH_NONE;
+        if (has_no_code && overflowed_bytes == SIZE_MAX) {
+            model_note(model, "there is no code to show it");
+            return (Answers){0};
+        }
+        if (has_no_code)
             break;
         const char *prompt = write_prompt(task, &answers.brief, question);
         if (strlen(prompt) >= overflowed_bytes)
@@ -58,10 +62,13 @@ Answers consult(const Task *task, const Suspects *suspects, const Question *ques
         overflowed_bytes = strlen(prompt);
     }
     if (!model->is_spent)
-        model_note(model, overflowed_bytes == SIZE_MAX ? "there is no code to show it"
-                                                       : "the prompt cannot be made short enough for it");
+        model_note(model, "the prompt cannot be made short enough for it");
     model->is_spent = true;
     return (Answers){0};
+}
+
+size_t consult_room_for_a_filling(const Model *model) {
+    return model->brief_bytes / SHARE_OF_A_FILLING;
 }
 
 const char *patch_shown(Arena *arena, const Patch *patch) {

@@ -22,3 +22,5 @@ Answers consult(const Task *task, const Suspects *suspects, const Question *ques
 
 /* A patch, as a model is shown it. */
 const char *patch_shown(Arena *arena, const Patch *patch);
+/* What is longer is cut. */
+size_t consult_room_for_a_filling(const Model *model);

@@ -153,9 +153,18 @@ static bool finish(const Editing *editing, Patch *out, Error *err) {
     return out->count > 0 || error_set(err, "it changes nothing");
 }
 
+/* Where two lines look alike in disguise, neither can be given its secret back. */
+static bool is_telling(const Brief *brief, const Disguise *disguise) {
+    for (const Disguise *other = brief->disguises.items; other < brief->disguises.items + brief->disguises.count;
+         other++)
+        if (str_equal(other->shown, disguise->shown) && !str_equal(other->real, disguise->real))
+            return false;
+    return !str_is(disguise->shown, REDACTED);
+}
+
 static Str undisguised(Arena *arena, const Brief *brief, Str reply) {
     for (size_t i = 0; i < brief->disguises.count; i++)
-        if (!str_is(brief->disguises.items[i].shown, REDACTED))
+        if (is_telling(brief, &brief->disguises.items[i]))
             reply = str_replace_all(arena, reply, brief->disguises.items[i].shown, brief->disguises.items[i].real);
     return reply;
 }

@@ -26,10 +26,11 @@ Span definition_span(Arena *arena, const Language *language, const Node *functio
     if (!language->idioms->clauses)
         return function->span;
     const char *name = definition_name(arena, language, function);
-    const Node *first = function;
+    const Node *first = node_first(function->parent);
     const Node *last = function;
-    while (is_clause_of(arena, language, previous_sibling(first), name))
-        first = previous_sibling(first);
+    for (const Node *node = first; node && node != function; node = node_next(node))
+        if (!is_clause_of(arena, language, node, name))
+            first = node_next(node);
     while (is_clause_of(arena, language, node_next(last), name))
         last = node_next(last);
     return (Span){first->span.start, last->span.end};

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_BODY_BYTES = 4 << 20, CONNECT_MS = 10000, POLL_MS = 100 };
+enum { CONNECT_MS = 10000, POLL_MS = 100 };
 
 #define CURL_FUNCTIONS(EACH)                                                                                           \
     EACH(easy_init)                                                                                                    \
@@ -61,7 +61,7 @@ typedef struct {
 
 static size_t collect(char *bytes, size_t size, size_t count, void *self) {
     Buf *buffer = self;
-    if (buffer->len + size * count > MOST_BODY_BYTES)
+    if (buffer->len + size * count > MOST_REPLY_BYTES)
         return 0;
     buf_add(buffer, (Str){bytes, size * count});
     return size * count;

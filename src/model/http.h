@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+enum { MOST_REPLY_BYTES = 4 << 20 };
+
 typedef struct {
     const char *url;
     Strings headers;

@@ -2,24 +2,14 @@
 
 #include "base/text.h"
 #include "model/consult.h"
+#include "model/prose.h"
 #include "source/compare.h"
 #include "source/lines.h"
 #include "source/tokens.h"
 
 #include <ctype.h>
 
-enum { MOST_BYTES = 600, TELLING_TOKENS = 3 };
-
-const char *lesson_prose(Arena *arena, Str reply) {
-    reply.len = MIN(reply.len, str_find(reply, str_from("```")));
-    reply = str_trim(reply);
-    if (reply.len > MOST_BYTES) {
-        reply.len = MOST_BYTES;
-        while (reply.len > MOST_BYTES / 2 && !str_ends(reply, ". "))
-            reply.len--;
-    }
-    return reply.len ? text_printable(arena, str_trim(reply)) : NULL;
-}
+enum { TELLING_TOKENS = 3 };
 
 static Str without_blanks(Arena *arena, Str text) {
     Buf dense = {.arena = arena};
@@ -67,7 +57,7 @@ const char *lesson_on(const Task *task, const Suspects *suspects, const Patch *r
     Answers answers = consult(task, suspects, &question);
     if (answers.texts.count == 0 || model->settings->is_dry_run)
         return NULL;
-    const char *lesson = lesson_prose(arena, str_from(answers.texts.items[0]));
+    const char *lesson = opening_prose(arena, str_from(answers.texts.items[0]));
     for (size_t i = 0; lesson && i < repair->count; i++) {
         if (gives_away(arena, lesson, &repair->items[i])) {
             model_note(model, "its explanation is kept back, since it quotes the fix");

@@ -5,5 +5,3 @@
 
 /* NULL if it has none, or if it quotes what the repair adds. */
 const char *lesson_on(const Task *task, const Suspects *suspects, const Patch *repair);
-/* A reply's first sentences, on one line and without any code block; NULL if nothing is left. */
-const char *lesson_prose(Arena *arena, Str reply);

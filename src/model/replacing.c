@@ -1,6 +1,7 @@
 /* Search and replace by lines. Models drop blank lines and change indentation, so neither counts in the search. */
 #include "model/edits.h"
 #include "source/lines.h"
+#include "source/tokens.h"
 
 enum { TAB_COLUMNS = 4 };
 
@@ -97,11 +98,17 @@ static void splice(Arena *arena, Str *text, Span span, Str with) {
     *text = edits_apply(arena, *text, &(Edits){&(Edit){span, with}, 1, 1});
 }
 
+static bool splits_word(Str text, size_t at) {
+    return at > 0 && at < text.len && is_word_byte(text.data[at - 1]) && is_word_byte(text.data[at]);
+}
+
 static bool replace_within_line(Arena *arena, Str *text, size_t focus, Str old, Str new) {
     Span best = {0};
     for (size_t at = 0, step; (step = str_find(str_skip(*text, at), old)) != SIZE_MAX; at += step + 1) {
         Span span = {at + step, at + step + old.len};
-        best = !best.end || distance(span, focus) < distance(best, focus) ? span : best;
+        bool is_nearer = !best.end || distance(span, focus) < distance(best, focus);
+        if (is_nearer && !splits_word(*text, span.start) && !splits_word(*text, span.end))
+            best = span;
     }
     if (best.end)
         splice(arena, text, best, new);

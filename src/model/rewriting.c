@@ -1,5 +1,6 @@
 /* Whole definitions in a reply. The helpers and imports that they need come with them, and all else is left. */
 #include "model/edits.h"
+#include "source/layout.h"
 #include "source/lines.h"
 #include "source/nodes.h"
 #include "source/tokens.h"
@@ -22,7 +23,14 @@ typedef struct {
     Pieces definitions, imports;
 } Rewriting;
 
-static Str dedented(Arena *arena, Str code) {
+/* Whether a line goes on with a string, whose blanks are its text. */
+static bool continues_string(const SourceFile *listing, Str line) {
+    size_t start = (size_t)(line.data - listing->text.data);
+    return start > 0 && layout_is_in_string(listing->root, start - 1);
+}
+
+static Str dedented(Arena *arena, const Grammar *grammar, Str code) {
+    const SourceFile *listing = source_parse(arena, grammar, "", code);
     StrList lines = lines_split(arena, code);
     long columns = -1;
     Buf text = {.arena = arena};
@@ -30,7 +38,9 @@ static Str dedented(Arena *arena, Str code) {
         Str line = line_without_end(lines.items[i]);
         if (columns < 0 && str_trim(line).len)
             columns = indent_columns(line);
-        buf_format(&text, "%.*s\n", STR_ARGS(columns > 0 ? line_shifted(arena, line, -columns, str_from("")) : line));
+        if (columns > 0 && !continues_string(listing, line))
+            line = line_shifted(arena, line, -columns, str_from(""));
+        buf_format(&text, "%.*s\n", STR_ARGS(line));
     }
     return buf_str(&text);
 }
@@ -38,7 +48,8 @@ static Str dedented(Arena *arena, Str code) {
 static void read_listing(Rewriting *rewriting, Str code) {
     Arena *arena = rewriting->arena;
     const Language *language = rewriting->task->language;
-    const SourceFile *listing = source_parse(arena, rewriting->task->shelf->grammar, "", dedented(arena, code));
+    const Grammar *grammar = rewriting->task->shelf->grammar;
+    const SourceFile *listing = source_parse(arena, grammar, "", dedented(arena, grammar, code));
     size_t covered = 0;
     for (const Node *node = listing->root; node < node_end(listing->root); node++) {
         if (node->span.start < covered || (node->kind != NODE_FUNCTION && node->kind != NODE_IMPORT))
@@ -54,9 +65,16 @@ static void read_listing(Rewriting *rewriting, Str code) {
     }
 }
 
+/* A reply may leave out the class around a method. */
+static bool are_of_other_classes(const Node *node, const Node *other) {
+    const Node *name = declared_name(node_above(node, NODE_CLASS));
+    const Node *other_name = declared_name(node_above(other, NODE_CLASS));
+    return name && other_name && !str_equal(name->text, other_name->text);
+}
+
 /* 0 unless the node is the piece's namesake. */
 static int likeness(const Rewriting *rewriting, const SourceFile *source, const Node *node, const Piece *piece) {
-    enum { NAMESAKE = 1, SAME_PARAMETERS = 4, SHOWN = 2 };
+    enum { NAMESAKE = 1, SHOWN = 2, SAME_PARAMETERS = 4, NO_OTHER_CLASS = 8 };
     if (node->kind != NODE_FUNCTION ||
         strcmp(definition_name(rewriting->arena, rewriting->task->language, node), piece->name) != 0)
         return 0;
@@ -69,7 +87,8 @@ static int likeness(const Rewriting *rewriting, const SourceFile *source, const 
     const Node *own = declared_parameters(node);
     const Node *theirs = declared_parameters(piece->node);
     bool is_alike = is_shown && own && theirs && str_equal(own->text, theirs->text);
-    return NAMESAKE + (is_shown ? SHOWN : 0) + (is_alike ? SAME_PARAMETERS : 0);
+    int score = NAMESAKE + (is_shown ? SHOWN : 0) + (is_alike ? SAME_PARAMETERS : 0);
+    return are_of_other_classes(node, piece->node) ? score : score + NO_OTHER_CLASS;
 }
 
 typedef struct {
@@ -102,7 +121,8 @@ static Str laid_out(Arena *arena, const Piece *piece, Str text, size_t at) {
     for (size_t i = 0; i < lines.count; i++) {
         Str line = line_without_end(lines.items[i]);
         buf_add_text(&out, i ? line_end_near(text, at) : "");
-        buf_add(&out, i && (columns || !str_starts(line, "\t")) ? line_shifted(arena, line, columns, text) : line);
+        bool is_moved = i && (columns || !str_starts(line, "\t")) && !continues_string(piece->listing, line);
+        buf_add(&out, is_moved ? line_shifted(arena, line, columns, text) : line);
     }
     return buf_str(&out);
 }
@@ -207,12 +227,6 @@ static void add_imports(const Rewriting *rewriting, const SourceFile *source, si
         LIST_PUSH(rewriting->arena, edits, (Edit){{at, at}, buf_str(&lines)});
 }
 
-static int by_place(const void *left, const void *right) {
-    Span a = ((const Edit *)left)->span;
-    Span b = ((const Edit *)right)->span;
-    return a.start != b.start ? ORDER(a.start, b.start) : ORDER(a.end, b.end);
-}
-
 static Str rewritten(const Rewriting *rewriting, const SourceFile *source) {
     const Node *first = NULL;
     Edits edits = replacements_in(rewriting, source, &first);
@@ -224,8 +238,7 @@ static Str rewritten(const Rewriting *rewriting, const SourceFile *source) {
     size_t user = definition_span(rewriting->arena, rewriting->task->language, first).start;
     add_helpers(rewriting, source, user, &new_code, &edits);
     add_imports(rewriting, source, user, buf_str(&new_code), &edits);
-    LIST_SORT(&edits, by_place);
-    return edits_apply(rewriting->arena, source->text, &edits);
+    return edits_sort(&edits) ? edits_apply(rewriting->arena, source->text, &edits) : source->text;
 }
 
 Drafts rewrite_definitions(Arena *arena, const Task *task, const Excerpts *shown, const StrList *listings) {

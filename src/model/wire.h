@@ -26,7 +26,7 @@ typedef enum {
 typedef struct {
     ReplyKind kind;
     const char *text;                 /* NULL unless it is whole or cut off */
-    const char *trouble;              /* NULL only if it is whole */
+    const char *trouble;              /* NULL only if it is whole or late */
     long input_tokens, output_tokens; /* the first is 0 if the server does not count them */
     size_t unread_bytes;              /* what came in place of a text */
     int64_t wait_ms;                  /* before it is sent again; -1 if the server does not say */

@@ -56,8 +56,6 @@ typedef struct {
     long compared;         /* working inputs on which old and new were compared */
     long reached;          /* those that ran the edit */
     long branches;         /* the distinct steps that those inputs took through the patched code */
-    long neighbours;       /* inputs near the failing one on which the old code fails alike, itself included */
-    long neighbours_healed;
     const Counterexample *counterexample;
 
     TestScore tests;

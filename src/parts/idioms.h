@@ -91,3 +91,6 @@ typedef struct {
     /* For a language of clauses and goals, which has other families than those of statements; otherwise NULL. */
     const ClauseIdioms *clauses;
 } Idioms;
+
+/* NULL if the language has no such operator. */
+const Sign *idioms_sign(const Idioms *idioms, Str text);

@@ -121,6 +121,7 @@ typedef struct {
 Generators parts_generators(Arena *arena, const Parts *parts, const Strings *names);
 Locators parts_locators(Arena *arena, const Parts *parts, const Strings *names);
 
+bool task_is_live(const Task *task);
 /* Whether all that is known is that an example in a report crashes. */
 bool task_has_only_a_crash(const Task *task);
 /* Adds a note for the user, unless it is there already. */

@@ -58,6 +58,7 @@ typedef struct {
     double ms;
     Indexes covered; /* of the survey's places */
     Indexes earlier; /* those that its process ran before it */
+    size_t rank;     /* among the failing ones */
     bool is_flaky;
     bool is_steady;     /* it has been run again and again, with one result */
     bool is_slow;       /* beside a test that fails, so it too waits until the others pass */
@@ -111,7 +112,7 @@ typedef struct {
 typedef struct {
     TestStatus status; /* TEST_PASSED if it exited with 0, whatever it printed */
     const char *detail;
-    Str output; /* good until the worker's next call */
+    Str output;
     Indexes covered;
 } Fed;
 

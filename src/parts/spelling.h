@@ -135,7 +135,7 @@ typedef struct {
     const char *types[VALUE_KIND_COUNT];
     const char *true_value, *own_object, *constructor, *array_library, *path_type, *optional_type;
     const char *and_operator, *or_operator, *length_function, *type_test, *iterator_function;
-    const char *lookup_method, *join_method, *split_method, *encode_method, *decode_method;
+    const char *lookup_method, *join_method, *split_method, *encode_method;
     const char *const *negative_comparisons;
     const NamedKind *readers;    /* methods, and the kind of value that has them */
     const NamedKind *mutators;   /* those that change it */

@@ -201,8 +201,6 @@ static Verdict read_verdict(Arena *arena, const json_t *object) {
         .compared = read_count(object, "compared", 0),
         .reached = read_count(object, "reached", 0),
         .branches = read_count(object, "branches", 0),
-        .neighbours = read_count(object, "neighbours", 0),
-        .neighbours_healed = read_count(object, "neighbours_healed", 0),
         .counterexample = read_counterexample(arena, json_object_get(object, "counterexample")),
         .exact = json_is_true(json_object_get(object, "exact")),
         .resume = message_text(arena, object, "resume", NULL),

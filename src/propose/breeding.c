@@ -15,10 +15,6 @@ static const double PROMISE_OF_A_BLIND_PAIR = 0.3;
 /* An edit that was likely has a better claim to be half of the fix than one that helps by chance. */
 static const double LIKELY_PRIOR = 0.02;
 
-static int by_place(const void *left, const void *right) {
-    return ORDER(((const Edit *)left)->span.start, ((const Edit *)right)->span.start);
-}
-
 /* False if two edits touch. */
 static bool add_part(Arena *arena, const FilePatch *part, Patch *patch) {
     FilePatch *own = (FilePatch *)patch_find(patch, part->file);
@@ -28,7 +24,7 @@ static bool add_part(Arena *arena, const FilePatch *part, Patch *patch) {
     }
     for (size_t i = 0; i < part->edits.count; i++)
         LIST_PUSH(arena, &own->edits, part->edits.items[i]);
-    LIST_SORT(&own->edits, by_place);
+    edits_sort(&own->edits);
     for (size_t i = 1; i < own->edits.count; i++)
         if (own->edits.items[i].span.start <= own->edits.items[i - 1].span.end)
             return false;

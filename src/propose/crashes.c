@@ -46,23 +46,6 @@ static const struct {
     {"relax-check", family_relax_check, CONFINED_NEVER, false},
 };
 
-typedef struct {
-    Str source;
-    const Node *root;
-} Parsed;
-
-static const Parsed *parse_once(Arena *arena, const Task *task, Map *files, const char *file, Error *err) {
-    void **slot = map_slot(arena, files, str_from(file));
-    if (*slot)
-        return *slot;
-    Parsed *parsed = ARENA_NEW(arena, Parsed, 1);
-    if (!project_read_current(arena, task->project, file, &parsed->source, err))
-        return NULL;
-    parsed->root = tree_parse(arena, task->language->grammar, parsed->source);
-    *slot = parsed;
-    return parsed;
-}
-
 static void try_families(Site site, double score) {
     for (size_t i = 0; i < COUNT(families); i++) {
         Confinement confinement = families[i].confinement;
@@ -108,13 +91,12 @@ static Fault fault_at(const Task *task, bool is_caller) {
 }
 
 bool crashes_propose(Arena *arena, const Task *task, const Suspects *suspects, Candidates *out, Error *err) {
-    Map files = {0};
     Values culprits = {0};
     for (size_t i = 0; i < suspects->count && i < MAX_SUSPECTS; i++) {
         const Suspect *suspect = &suspects->items[i];
-        const Parsed *parsed = parse_once(arena, task, &files, suspect->file, err);
-        if (!parsed)
-            return false;
+        const SourceFile *source = shelf_get(task->shelf, suspect->file);
+        if (!source)
+            return error_set(err, "'%s' cannot be read, or is too large for a source", suspect->file);
         bool is_caller = suspect->frame && suspect->frame != task->evidence->frames.items;
         Site site = {
             .arena = arena,
@@ -125,8 +107,8 @@ bool crashes_propose(Arena *arena, const Task *task, const Suspects *suspects, C
             .culprits = culprits,
             .frame = suspect->frame,
             .file = suspect->file,
-            .source = parsed->source,
-            .root = parsed->root,
+            .source = source->text,
+            .root = source->root,
             .out = out,
         };
         try_suspect(site, suspect, &culprits);

@@ -39,10 +39,6 @@ Candidate guess_from_patch(Arena *arena, const Task *task, const Patch *patch) {
     return guess;
 }
 
-bool task_is_live(const Task *task) {
-    return task->evidence->sources.count == 0;
-}
-
 bool guess_is_rejected(const Task *task, const Trial *trial) {
     return verdict_refutes(&trial->verdict) || trial->is_ruled_out || (trial->candidate.alarm && task_is_live(task));
 }

@@ -3,9 +3,6 @@
 
 #include "model/model.h"
 
-/* Whether it is about a crash in a running program, and not about tests. */
-bool task_is_live(const Task *task);
-
 /* With a prior that is too low for it to be sure alone, and with any alarm. */
 Candidate guess_from_patch(Arena *arena, const Task *task, const Patch *patch);
 bool guess_is_rejected(const Task *task, const Trial *trial);

@@ -5,6 +5,7 @@
 #include "propose/mutations/borrowing.h"
 #include "propose/mutations/families.h"
 #include "propose/mutations/scope.h"
+#include "source/nodes.h"
 
 #include <math.h>
 
@@ -80,8 +81,8 @@ static Progress *progress_at(Mutator *mutator, const Node *unit, double weight) 
 }
 
 static bool is_worth_changing(const Node *unit) {
-    bool is_prose = node_is(unit, NODE_STATEMENT) && node_is(node_first(unit), NODE_STRING);
-    return unit && !is_prose && unit->kind != NODE_IMPORT && unit->kind != NODE_ERROR && unit->kind != NODE_CLASS;
+    return unit && !is_docstring(unit) && unit->kind != NODE_IMPORT && unit->kind != NODE_ERROR &&
+           unit->kind != NODE_CLASS;
 }
 
 /* The narrow ranges have families that no other needs. */

@@ -71,18 +71,6 @@ static Target *target_of(Writer *writer, const SourceFile *source, const Node *u
     return target;
 }
 
-static size_t count_errors(const Grammar *grammar, Str text) {
-    if (grammar->count_errors)
-        return grammar->count_errors(grammar->self, text);
-    Arena scratch = {0};
-    const Node *root = tree_parse(&scratch, grammar, text);
-    size_t count = 0;
-    for (const Node *node = root; node < node_end(root); node++)
-        count += node->kind == NODE_ERROR;
-    arena_release(&scratch);
-    return count;
-}
-
 /* What is parsed to see whether an edit keeps the syntax: the most around the unit that is quick to. */
 static Span checked_span(const Target *target) {
     const Node *region = target->unit;
@@ -99,7 +87,7 @@ static size_t errors_with(Arena *scratch, const Writer *writer, const Target *ta
     Span span = checked_span(target);
     edit.span = (Span){edit.span.start - span.start, edit.span.end - span.start};
     Str text = edits_apply(scratch, str_slice(target->source->text, span.start, span.end), &(Edits){&edit, 1, 1});
-    return count_errors(writer->task->shelf->grammar, text);
+    return tree_count_errors(writer->task->shelf->grammar, text);
 }
 
 static Candidate candidate_for(const Writer *writer, const Target *target, Edit edit) {

@@ -176,16 +176,6 @@ static void add_clause_slips(Mender *mender, long line) {
         attempt(mender, slip->edit.span, slip->edit.text, slip->prior, slip->summary);
 }
 
-static size_t count_errors(Arena *arena, const Grammar *grammar, Str text) {
-    if (grammar->count_errors)
-        return grammar->count_errors(grammar->self, text);
-    const Node *root = tree_parse(arena, grammar, text);
-    size_t count = 0;
-    for (const Node *node = root; node < node_end(root); node++)
-        count += node->kind == NODE_ERROR;
-    return count;
-}
-
 static void gather_words(Mender *mender) {
     Map seen = {0};
     for (const char *const *keyword = mender->task->language->idioms->keywords; *keyword; keyword++)
@@ -208,14 +198,14 @@ static int likeliest_first(const void *left, const void *right) {
 /* An edit that only keeps the parser as content as it was is as good as any, if the parser saw nothing amiss. */
 static double parser_verdict(const Mender *mender, const Patch *patch, size_t errors_before) {
     Arena scratch = {0};
-    size_t errors = count_errors(&scratch, mender->task->shelf->grammar, patch_after(&scratch, patch->items));
+    size_t errors = tree_count_errors(mender->task->shelf->grammar, patch_after(&scratch, patch->items));
     arena_release(&scratch);
     return errors < errors_before || errors == 0 ? 1 : NO_BETTER;
 }
 
 static void offer_attempts(Mender *mender, Arena *keep, Candidates *out) {
     const SourceFile *source = mender->source;
-    size_t errors = count_errors(mender->arena, mender->task->shelf->grammar, source->text);
+    size_t errors = tree_count_errors(mender->task->shelf->grammar, source->text);
     LIST_SORT(&mender->attempts, likeliest_first);
     for (size_t i = 0; i < mender->attempts.count; i++) {
         Attempt *each = &mender->attempts.items[i];

@@ -19,10 +19,6 @@ static const double LEAST_SURE_PRIOR = 0.3;
 
 static const double least_score[LEVEL_COUNT] = {[LEVEL_LIKELY] = 0.33, [LEVEL_SURE] = 0.6};
 
-static double larger(double a, double b) {
-    return a > b ? a : b;
-}
-
 static double odds(double prior) {
     prior = MIN(prior, HIGHEST_PRIOR);
     return prior / (1 - prior);
@@ -57,12 +53,12 @@ static double support_of(const Trials *trials, const Trial *trial) {
     for (size_t i = 0; i < trials->count; i++) {
         const Trial *other = trials->items[i];
         if (backs(other, trial) && strcmp(other->candidate.family, leader->candidate.family) != 0)
-            second = larger(second, odds_of(other));
+            second = MAX(second, odds_of(other));
     }
     double support = odds_of(leader) + second * CORROBORATION;
     Testimony testimony = testimony_on(trials, trial, backs);
     if (testimony.guess && testimony.witness)
-        support = larger(support, (odds(testimony.guess->prior) + odds(testimony.witness->prior)) * AGREEMENT);
+        support = MAX(support, (odds(testimony.guess->prior) + odds(testimony.witness->prior)) * AGREEMENT);
     return support * testimony_favour(&testimony);
 }
 
@@ -71,7 +67,7 @@ static double rival_of(const Trials *trials, const Trial *trial) {
     for (size_t i = 0; i < trials->count; i++) {
         const Trial *other = trials->items[i];
         if (stands(other) && !allied(trial, other))
-            rival = larger(rival, other->support);
+            rival = MAX(rival, other->support);
     }
     return rival;
 }

@@ -71,7 +71,7 @@ json_t *report_json_patch(Arena *arena, const Record *record) {
     return object;
 }
 
-json_t *report_json_record(Arena *arena, const Record *record) {
+static json_t *report_json_record(Arena *arena, const Record *record) {
     json_t *object = json_object();
     json_object_set_new(object, "id", json_integer(record->id));
     set_text(arena, object, "outcome", outcome_names[record->outcome]);

@@ -5,7 +5,6 @@
 #include "report/details.h"
 #include "store/apply.h"
 
-json_t *report_json_record(Arena *arena, const Record *record);
 /* The record with its frames, choices and later calls. */
 json_t *report_json_details(Arena *arena, const Record *record, const Details *details);
 /* null if the record has none. */

@@ -1,6 +1,7 @@
 #include "report/page.h"
 
 #include "base/text.h"
+#include "report/colour.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -28,7 +29,8 @@ void page_block(Buf *page, const char *indent, Str text) {
 }
 
 void page_print(const Buf *page, FILE *stream) {
-    fwrite(buf_str(page).data, 1, page->len, stream);
+    Str text = colour_page(page->arena, buf_str(page), fileno(stream));
+    fwrite(text.data, 1, text.len, stream);
     fflush(stream);
 }
 

@@ -9,7 +9,7 @@ enum { SHOWN_KINDS = 8 };
 
 const char *const tally_statuses[TALLY_STATUSES] = {ENTRY_PASSING, ENTRY_REPAIRED, ENTRY_UNREPAIRED, ENTRY_ERROR};
 
-Strings mistake_kinds(Arena *arena, const char *mistake) {
+static Strings mistake_kinds(Arena *arena, const char *mistake) {
     Strings kinds = {0};
     for (Str rest = str_from(mistake ? mistake : ""); rest.len;)
         strings_add_once(arena, &kinds, str_copy(arena, str_trim(str_cut(&rest, ';'))).data);

@@ -21,7 +21,6 @@ typedef struct {
 /* `mistake` may be NULL. A repair that undoes several counts for each. */
 void tally_add(Tally *tally, const char *status, const char *mistake);
 Tally tally_of(Arena *arena, const json_t *entries);
-Strings mistake_kinds(Arena *arena, const char *mistake);
 
 /* As in "12 submissions: 3 passing, 9 repaired". */
 const char *phrase_tally(Arena *arena, const Tally *tally);

@@ -1,5 +1,6 @@
 #include "report/trace.h"
 
+#include "base/json.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -28,20 +29,16 @@ static json_t *list_in(const json_t *answer) {
     return NULL;
 }
 
-static json_int_t number_in(const json_t *entry, const char *key) {
-    return json_integer_value(json_object_get(entry, key));
-}
-
 /* A tree loses its deepest level before it loses a branch. */
 static bool drop_deepest_level(json_t *calls) {
     json_int_t deepest = 0;
     for (size_t i = 0; i < json_array_size(calls); i++)
-        deepest = MAX(deepest, number_in(json_array_get(calls, i), "depth"));
+        deepest = MAX(deepest, json_count_at(json_array_get(calls, i), "depth"));
     for (size_t i = 1; deepest > 1 && i < json_array_size(calls); i++) {
         json_t *caller = json_array_get(calls, i - 1);
-        while (number_in(json_array_get(calls, i), "depth") == deepest) {
-            json_int_t count = MAX(1, number_in(json_array_get(calls, i), "omitted"));
-            json_object_set_new(caller, "callees", json_integer(number_in(caller, "callees") + count));
+        while (json_count_at(json_array_get(calls, i), "depth") == deepest) {
+            json_int_t count = MAX(1, json_count_at(json_array_get(calls, i), "omitted"));
+            json_object_set_new(caller, "callees", json_integer(json_count_at(caller, "callees") + count));
             json_array_remove(calls, i);
         }
     }
@@ -56,7 +53,7 @@ static bool omit_middle(json_t *list, size_t count) {
     size_t start = (size - count) / 2;
     json_int_t omitted = 0;
     for (size_t i = 0; i < count; i++) {
-        omitted += MAX(1, number_in(json_array_get(list, start), "omitted"));
+        omitted += MAX(1, json_count_at(json_array_get(list, start), "omitted"));
         json_array_remove(list, start);
     }
     json_array_insert_new(list, start, json_pack("{sI}", "omitted", omitted));

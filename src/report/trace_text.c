@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "report/page.h"
 #include "report/trace.h"
 
@@ -7,10 +8,6 @@ enum { MARGIN = 5, MOST_INDENT = 40, MOST_ARGUMENT_BYTES = 160 };
 
 static const char *text_in(const json_t *object, const char *key) {
     return json_string_value(json_object_get(object, key));
-}
-
-static long number_in(const json_t *object, const char *key) {
-    return (long)json_integer_value(json_object_get(object, key));
 }
 
 static const char *counted(Arena *arena, long count, const char *one, const char *many) {
@@ -52,18 +49,18 @@ static void add_happenings(Buf *page, const char *lead, const json_t *step) {
     Arena *arena = page->arena;
     const json_t *yields = json_object_get(step, "yields");
     const char *more =
-        number_in(step, "more_calls") ? str_format(arena, " and %ld more", number_in(step, "more_calls")) : "";
+        json_count_at(step, "more_calls") ? str_format(arena, " and %ld more", json_count_at(step, "more_calls")) : "";
     if (json_object_get(step, "calls"))
         page_line(page, "%scalls %s%s", lead, joined(arena, json_object_get(step, "calls")), more);
     if (json_object_get(step, "resumes"))
         page_line(page, "%sresumes %s", lead, joined(arena, json_object_get(step, "resumes")));
     for (size_t i = 0; i < json_array_size(yields); i++) {
-        if (i + 1 == json_array_size(yields) && number_in(step, "more_yields"))
-            page_line(page, "%syields %ld more", lead, number_in(step, "more_yields"));
+        if (i + 1 == json_array_size(yields) && json_count_at(step, "more_yields"))
+            page_line(page, "%syields %ld more", lead, json_count_at(step, "more_yields"));
         page_line(page, "%syields %s", lead, json_string_value(json_array_get(yields, i)));
     }
-    if (number_in(step, "waits"))
-        page_line(page, "%sis suspended %s", lead, counted(arena, number_in(step, "waits"), "time", "times"));
+    if (json_count_at(step, "waits"))
+        page_line(page, "%sis suspended %s", lead, counted(arena, json_count_at(step, "waits"), "time", "times"));
     if (text_in(step, "raises"))
         page_line(page, "%sraises %s", lead, text_in(step, "raises"));
     add_values(page, lead, json_object_get(step, "changes"));
@@ -71,20 +68,21 @@ static void add_happenings(Buf *page, const char *lead, const json_t *step) {
 
 static void add_statement(Buf *page, const json_t *step) {
     const char *remark =
-        number_in(step, "pass") ? str_format(page->arena, "  # pass %ld", number_in(step, "pass")) : "";
-    page_line(page, "%*ld  %*s%s%s", MARGIN, number_in(step, "line"), (int)MIN(number_in(step, "indent"), MOST_INDENT),
-              "", text_in(step, "code"), json_object_get(step, "leaves") ? "  # leaving" : remark);
+        json_count_at(step, "pass") ? str_format(page->arena, "  # pass %ld", json_count_at(step, "pass")) : "";
+    page_line(page, "%*ld  %*s%s%s", MARGIN, json_count_at(step, "line"),
+              (int)MIN(json_count_at(step, "indent"), MOST_INDENT), "", text_in(step, "code"),
+              json_object_get(step, "leaves") ? "  # leaving" : remark);
 }
 
 static void add_step(Buf *page, const json_t *step) {
     Arena *arena = page->arena;
-    int indent = MARGIN + 2 + (int)MIN(number_in(step, "indent"), MOST_INDENT);
-    if (number_in(step, "omitted")) {
+    int indent = MARGIN + 2 + (int)MIN(json_count_at(step, "indent"), MOST_INDENT);
+    if (json_count_at(step, "omitted")) {
         page_line(page, "%*s... %s left out", indent, "",
-                  counted(arena, number_in(step, "omitted"), "statement", "statements"));
-    } else if (number_in(step, "skipped_passes")) {
+                  counted(arena, json_count_at(step, "omitted"), "statement", "statements"));
+    } else if (json_count_at(step, "skipped_passes")) {
         page_line(page, "%*s... %s skipped", indent, "",
-                  counted(arena, number_in(step, "skipped_passes"), "pass", "passes"));
+                  counted(arena, json_count_at(step, "skipped_passes"), "pass", "passes"));
     } else {
         add_statement(page, step);
         add_happenings(page, str_format(arena, "%*s  | ", indent, ""), step);
@@ -101,7 +99,7 @@ static const char *replay_warning(const json_t *object) {
 static void add_story(Buf *page, const json_t *frame) {
     Buf heading = {.arena = page->arena};
     const json_t *steps = json_object_get(frame, "steps");
-    buf_format(&heading, "%s of %ld", text_in(frame, "id"), number_in(frame, "calls_of_function"));
+    buf_format(&heading, "%s of %ld", text_in(frame, "id"), json_count_at(frame, "calls_of_function"));
     if (strcmp(text_in(frame, "kind"), "function") != 0)
         buf_format(&heading, ", %s", text_in(frame, "kind"));
     if (text_in(frame, "caller"))
@@ -130,9 +128,10 @@ static const char *argument_list(Arena *arena, json_t *arguments) {
 
 static void add_call(Buf *page, const json_t *call) {
     Arena *arena = page->arena;
-    int indent = 2 * (int)MIN(number_in(call, "depth"), MOST_INDENT);
-    if (number_in(call, "omitted")) {
-        page_line(page, "%*s... %s", indent, "", counted(arena, number_in(call, "omitted"), "more call", "more calls"));
+    int indent = 2 * (int)MIN(json_count_at(call, "depth"), MOST_INDENT);
+    if (json_count_at(call, "omitted")) {
+        page_line(page, "%*s... %s", indent, "",
+                  counted(arena, json_count_at(call, "omitted"), "more call", "more calls"));
         return;
     }
     Buf line = {.arena = arena};
@@ -143,37 +142,37 @@ static void add_call(Buf *page, const json_t *call) {
     if (strcmp(end, "returns") != 0 &&
         (strcmp(end, "returns None") != 0 || json_object_size(json_object_get(call, "arguments"))))
         buf_format(&line, " %s", end);
-    if (number_in(call, "callees"))
-        buf_format(&line, "  [makes %s]", counted(arena, number_in(call, "callees"), "call", "calls"));
+    if (json_count_at(call, "callees"))
+        buf_format(&line, "  [makes %s]", counted(arena, json_count_at(call, "callees"), "call", "calls"));
     page_line(page, "%*s%s", indent, "", buf_str(&line).data);
 }
 
 static void add_function(Buf *page, const json_t *function) {
-    if (number_in(function, "omitted"))
-        page_line(page, "%9s  and %ld more functions", "...", number_in(function, "omitted"));
+    if (json_count_at(function, "omitted"))
+        page_line(page, "%9s  and %ld more functions", "...", json_count_at(function, "omitted"));
     else
-        page_line(page, "%9ld  %s:%s", number_in(function, "calls"), text_in(function, "file"),
+        page_line(page, "%9ld  %s:%s", json_count_at(function, "calls"), text_in(function, "file"),
                   text_in(function, "function"));
 }
 
 static void add_run(Buf *page, const json_t *run) {
     Arena *arena = page->arena;
     const char *output = text_in(run, "output");
-    const char *end = str_format(arena, "exited with %ld", number_in(run, "status"));
+    const char *end = str_format(arena, "exited with %ld", json_count_at(run, "status"));
     if (json_is_true(json_object_get(run, "was_stopped")))
         end = "was stopped";
-    else if (number_in(run, "signal"))
-        end = str_format(arena, "was killed by signal %ld", number_in(run, "signal"));
+    else if (json_count_at(run, "signal"))
+        end = str_format(arena, "was killed by signal %ld", json_count_at(run, "signal"));
     const char *threads =
-        number_in(run, "threads") > 1 ? str_format(arena, " in %ld threads", number_in(run, "threads")) : "";
+        json_count_at(run, "threads") > 1 ? str_format(arena, " in %ld threads", json_count_at(run, "threads")) : "";
     page_line(page, "%s %s after %.2fs and %s%s", text_in(run, "command"), end,
               json_number_value(json_object_get(run, "seconds")),
-              counted(arena, number_in(run, "calls"), "call", "calls"), threads);
+              counted(arena, json_count_at(run, "calls"), "call", "calls"), threads);
     if (json_array_size(json_object_get(run, "unfinished")))
         page_line(page, "It was in %s", joined(arena, json_object_get(run, "unfinished")));
     if (output && output[0]) {
-        page_line(page,
-                  (size_t)number_in(run, "output_bytes") > strlen(output) ? "The end of its output:" : "Its output:");
+        page_line(page, (size_t)json_count_at(run, "output_bytes") > strlen(output) ? "The end of its output:"
+                                                                                    : "Its output:");
         page_block(page, "  | ", str_from(output));
     }
 }
@@ -186,9 +185,9 @@ static void add_printed(Buf *page, const json_t *object) {
 static void add_execution(Buf *page, const json_t *execution) {
     const json_t *sequel = json_object_get(execution, "then");
     const char *place = "at its end";
-    if (number_in(execution, "line"))
-        place = str_format(page->arena, "before visit %ld to line %ld", number_in(execution, "visit"),
-                           number_in(execution, "line"));
+    if (json_count_at(execution, "line"))
+        place = str_format(page->arena, "before visit %ld to line %ld", json_count_at(execution, "visit"),
+                           json_count_at(execution, "line"));
     page_line(page, "in %s, %s%s", text_in(execution, "frame"), place, replay_warning(execution));
     add_printed(page, execution);
     if (text_in(execution, "value"))
@@ -220,12 +219,13 @@ static void add_parting(Buf *page, const json_t *parting) {
         return;
     }
     if (json_is_object(after))
-        page_line(page, "They part after visit %ld to line %ld: %s", number_in(parting, "visit"),
-                  number_in(after, "line"), text_in(after, "code"));
+        page_line(page, "They part after visit %ld to line %ld: %s", json_count_at(parting, "visit"),
+                  json_count_at(after, "line"), text_in(after, "code"));
     for (size_t side = 0; side < 2; side++) {
         const json_t *next = json_array_get(json_object_get(parting, "next"), side);
         if (json_is_object(next))
-            page_line(page, "  %c goes to line %ld: %s", "-+"[side], number_in(next, "line"), text_in(next, "code"));
+            page_line(page, "  %c goes to line %ld: %s", "-+"[side], json_count_at(next, "line"),
+                      text_in(next, "code"));
         else
             page_line(page, "  %c goes no further", "-+"[side]);
     }

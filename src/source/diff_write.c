@@ -41,13 +41,9 @@ static void write_range(Buf *out, char mark, size_t start, size_t end) {
     buf_format(out, " %c%zu,%zu", mark, start < end ? start + 1 : start, end - start);
 }
 
-static size_t at_most(size_t value, size_t limit) {
-    return value < limit ? value : limit;
-}
-
 static void write_hunk(const Writer *writer, const Change *first, const Change *last) {
-    size_t before = at_most(first->old.start, writer->context);
-    size_t after = at_most(writer->old.count - last->old.end, writer->context);
+    size_t before = MIN(first->old.start, writer->context);
+    size_t after = MIN(writer->old.count - last->old.end, writer->context);
     buf_add_text(writer->out, "@@");
     write_range(writer->out, '-', first->old.start - before, last->old.end + after);
     write_range(writer->out, '+', first->new.start - before, last->new.end + after);

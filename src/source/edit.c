@@ -26,14 +26,22 @@ Str edits_apply(Arena *arena, Str source, const Edits *edits) {
     return buf_str(&result);
 }
 
+static bool is_within_character(Str text, size_t at) {
+    return at < text.len && ((unsigned char)text.data[at] & 0xC0) == 0x80;
+}
+
 Edit edit_between(Str before, Str after) {
-    size_t shorter = before.len < after.len ? before.len : after.len;
+    size_t shorter = MIN(before.len, after.len);
     size_t head = 0;
     while (head < shorter && before.data[head] == after.data[head])
         head++;
+    while (head && (is_within_character(before, head) || is_within_character(after, head)))
+        head--;
     size_t tail = 0;
     while (head + tail < shorter && before.data[before.len - 1 - tail] == after.data[after.len - 1 - tail])
         tail++;
+    while (tail && is_within_character(before, before.len - tail))
+        tail--;
     return (Edit){{head, before.len - tail}, str_slice(after, head, after.len - tail)};
 }
 
@@ -43,4 +51,18 @@ Span span_trimmed(Str text, Span span) {
     while (span.start < span.end && isspace((unsigned char)text.data[span.end - 1]))
         span.end--;
     return span;
+}
+
+static int by_place(const void *left, const void *right) {
+    Span a = ((const Edit *)left)->span;
+    Span b = ((const Edit *)right)->span;
+    return a.start != b.start ? ORDER(a.start, b.start) : ORDER(a.end, b.end);
+}
+
+bool edits_sort(Edits *edits) {
+    LIST_SORT(edits, by_place);
+    for (size_t i = 1; i < edits->count; i++)
+        if (edits->items[i].span.start < edits->items[i - 1].span.end)
+            return false;
+    return true;
 }

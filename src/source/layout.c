@@ -26,7 +26,7 @@ Str layout_new_line(Arena *arena, Str text, size_t offset) {
     return str_from(str_format(arena, "%s%.*s", line_end_near(text, offset), STR_ARGS(line_indent(text, offset))));
 }
 
-static bool is_in_string(const Node *root, size_t offset) {
+bool layout_is_in_string(const Node *root, size_t offset) {
     const Node *node = node_at(root, (Span){offset, offset + 1});
     return node->kind == NODE_STRING || node_above(node, NODE_STRING);
 }
@@ -37,10 +37,17 @@ Str layout_moved(Arena *arena, const Node *root, Str text, Span span, Str indent
     for (size_t i = span.start; i < span.end; i++) {
         buf_add_char(&out, text.data[i]);
         bool ends_line = text.data[i] == '\n' && i + 1 < span.end;
-        if (!ends_line || text.data[i + 1] == '\n' || text.data[i + 1] == '\r' || is_in_string(root, i))
+        if (!ends_line || text.data[i + 1] == '\n' || text.data[i + 1] == '\r' || layout_is_in_string(root, i))
             continue;
         buf_add(&out, indent);
         i += MIN(old_depth, line_indent(text, i + 1).len);
     }
     return buf_str(&out);
+}
+
+Str layout_requoted(Arena *arena, const Node *root, Edit edit) {
+    const Node *string = node_above(node_above(node_at(root, edit.span), NODE_HOLE), NODE_STRING);
+    if (!string || !str_ends(string->text, "\"") || str_ends(string->text, "\"\"\""))
+        return edit.text;
+    return str_replace_all(arena, edit.text, str_from("\""), str_from("'"));
 }

@@ -123,3 +123,7 @@ bool is_variable(const Node *node) {
         return false;
     return node->role != ROLE_TYPE && node->role != ROLE_DECLARATOR;
 }
+
+bool is_docstring(const Node *statement) {
+    return node_is(statement, NODE_STATEMENT) && node_is(node_first(statement), NODE_STRING);
+}

@@ -21,6 +21,7 @@ const Node *with_parentheses(const Node *node);
 const Node *without_parentheses(const Node *node);
 /* The one index of `a[i]`; NULL for a slice, several indexes, or another kind of node. */
 const Node *sole_index(const Node *node);
+bool is_docstring(const Node *statement);
 /* Whether it is spelled out in full, with no name or call in it. */
 bool is_literal(const Node *node);
 /* Whether it is assigned to or deleted, alone or among others. */

@@ -92,12 +92,27 @@ bool project_read_disk(Arena *arena, const Project *project, const char *file, S
     return file_read(arena, path_join(arena, project->root, file), out, err);
 }
 
+const SourceText *texts_find(const SourceTexts *texts, const char *file) {
+    for (size_t i = 0; i < texts->count; i++)
+        if (strcmp(texts->items[i].file, file) == 0)
+            return &texts->items[i];
+    return NULL;
+}
+
+SourceTexts texts_with(Arena *arena, const SourceTexts *texts, SourceText text) {
+    SourceTexts all = {0};
+    for (size_t i = 0; i < texts->count; i++)
+        if (strcmp(texts->items[i].file, text.file) != 0)
+            LIST_PUSH(arena, &all, texts->items[i]);
+    LIST_PUSH(arena, &all, text);
+    return all;
+}
+
 bool project_read_current(Arena *arena, const Project *project, const char *file, Str *out, Error *err) {
-    for (size_t i = 0; i < project->patched.count; i++) {
-        if (strcmp(project->patched.items[i].file, file) == 0) {
-            *out = project->patched.items[i].text;
-            return true;
-        }
+    const SourceText *patched = texts_find(&project->patched, file);
+    if (patched) {
+        *out = patched->text;
+        return true;
     }
     return project_read_disk(arena, project, file, out, err);
 }

@@ -9,6 +9,10 @@ typedef struct {
     Str text;
 } SourceText;
 typedef LIST(SourceText) SourceTexts;
+/* NULL if there is none for the file. */
+const SourceText *texts_find(const SourceTexts *texts, const char *file);
+/* A new list, with this text in place of any other for its file. */
+SourceTexts texts_with(Arena *arena, const SourceTexts *texts, SourceText text);
 
 typedef struct {
     const char *root;

@@ -2,8 +2,6 @@
 
 #include "source/lines.h"
 
-enum { MOST_SOURCE_BYTES = 16 << 20 };
-
 const SourceFile *source_parse(Arena *arena, const Grammar *grammar, const char *file, Str text) {
     SourceFile *source = ARENA_NEW(arena, SourceFile, 1);
     *source = (SourceFile){.name = file, .text = text, .root = grammar ? tree_parse(arena, grammar, text) : NULL};
@@ -12,18 +10,26 @@ const SourceFile *source_parse(Arena *arena, const Grammar *grammar, const char 
     return source;
 }
 
-const SourceFile *shelf_get(Shelf *shelf, const char *file) {
-    const SourceFile *known = map_find(&shelf->files, str_from(file));
-    if (known)
-        return known;
+static const SourceFile *read_source(Shelf *shelf, const char *file) {
+    Arena own = {0};
     Str text;
-    Error ignored;
-    if (!project_read_current(shelf->arena, shelf->project, file, &text, &ignored) || text.len > MOST_SOURCE_BYTES)
-        return NULL;
-    Str name = str_copy(shelf->arena, str_from(file));
-    const SourceFile *source = source_parse(shelf->arena, shelf->grammar, name.data, text);
-    *map_slot(shelf->arena, &shelf->files, name) = (void *)source;
-    return source;
+    bool is_read = project_read_current(&own, shelf->project, file, &text, &(Error){0}) && text.len <= SHELF_MOST_BYTES;
+    if (is_read)
+        arena_adopt(shelf->arena, &own);
+    arena_release(&own);
+    return is_read ? source_parse(shelf->arena, shelf->grammar, file, text) : NULL;
+}
+
+const SourceFile *shelf_get(Shelf *shelf, const char *file) {
+    static const SourceFile missing;
+    const SourceFile *source = map_find(&shelf->files, str_from(file));
+    if (!source) {
+        Str name = str_copy(shelf->arena, str_from(file));
+        source = read_source(shelf, name.data);
+        source = source ? source : &missing;
+        *map_slot(shelf->arena, &shelf->files, name) = (void *)source;
+    }
+    return source == &missing ? NULL : source;
 }
 
 long source_line_at(const SourceFile *source, size_t offset) {

@@ -5,6 +5,8 @@
 #include "source/project.h"
 #include "source/tree.h"
 
+enum { SHELF_MOST_MIB = 16, SHELF_MOST_BYTES = SHELF_MOST_MIB << 20 };
+
 typedef struct {
     const char *name;
     Str text;

@@ -57,12 +57,15 @@ static bool add_node(Builder *builder, const TSTreeCursor *cursor, Node *parent)
     return true;
 }
 
-/* A loop and not recursion: generated code can nest very deeply. */
 static void add_all(Builder *builder, TSTreeCursor *cursor) {
     Node *parent = NULL;
-    for (;;) {
-        if (add_node(builder, cursor, parent) && ts_tree_cursor_goto_first_child(cursor)) {
+    for (size_t depth = 0;;) {
+        bool is_added = add_node(builder, cursor, parent);
+        if (is_added && depth == TREE_MOST_DEPTH) {
+            builder->last->kind = NODE_OTHER;
+        } else if (is_added && ts_tree_cursor_goto_first_child(cursor)) {
             parent = builder->last;
+            depth++;
             continue;
         }
         while (!ts_tree_cursor_goto_next_sibling(cursor)) {
@@ -71,6 +74,7 @@ static void add_all(Builder *builder, TSTreeCursor *cursor) {
             ts_tree_cursor_goto_parent(cursor);
             parent->size = (size_t)(builder->nodes + builder->count - parent);
             parent = parent->parent;
+            depth--;
         }
     }
 }
@@ -116,6 +120,18 @@ const Node *tree_parse(Arena *arena, const Grammar *grammar, Str source) {
     ts_tree_delete(tree);
     ts_parser_delete(parser);
     return grammar->reshape ? grammar->reshape(arena, builder.nodes) : builder.nodes;
+}
+
+size_t tree_count_errors(const Grammar *grammar, Str source) {
+    if (grammar->count_errors)
+        return grammar->count_errors(grammar->self, source);
+    Arena scratch = {0};
+    const Node *root = tree_parse(&scratch, grammar, source);
+    size_t count = 0;
+    for (const Node *node = root; node < node_end(root); node++)
+        count += node->kind == NODE_ERROR;
+    arena_release(&scratch);
+    return count;
 }
 
 NodeKind refine_by_operator(const Node *node) {

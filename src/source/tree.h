@@ -161,8 +161,12 @@ typedef struct {
     size_t (*count_errors)(void *self, Str source); /* quicker than reading a tree; may be NULL */
 } Grammar;
 
+/* What lies this deep is a leaf of no kind, so that code may recurse on a tree. */
+enum { TREE_MOST_DEPTH = 1000 };
+
 /* The root, which borrows `source`. It never fails: bad syntax becomes error nodes. */
 const Node *tree_parse(Arena *arena, const Grammar *grammar, Str source);
+size_t tree_count_errors(const Grammar *grammar, Str source);
 
 /* Harmless for NULL, and for one that is closed. */
 void grammar_close(const Grammar *grammar);

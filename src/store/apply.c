@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "source/merge.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
@@ -20,6 +21,17 @@ typedef struct {
 
 typedef bool PlanMaker(Plan *plan, const Record *record, Error *err);
 
+/* A store may come with a clone, and name any file. Only one that was made here may reach an --include. */
+static bool check_reach(const Plan *plan, const char *file, const char *path, Error *err) {
+    const char *real = path_resolve(plan->arena, path);
+    if (!real)
+        return error_errno(err, errno, "cannot open '%s'", path);
+    if ((path_within(real, plan->root) && !strstr(real + strlen(plan->root), "/.git/")) ||
+        store_was_made_here(plan->store))
+        return true;
+    return error_set(err, "'%s' is not among the project's files, and this store came from elsewhere", file);
+}
+
 /* The result is good until the next call. */
 static FileUpdate *planned_file(Plan *plan, const char *file, Error *err) {
     const char *path = path_join(plan->arena, plan->root, file);
@@ -27,7 +39,7 @@ static FileUpdate *planned_file(Plan *plan, const char *file, Error *err) {
         if (strcmp(plan->files.items[i].path, path) == 0)
             return &plan->files.items[i];
     Str text;
-    if (!file_read(plan->arena, path, &text, err))
+    if (!check_reach(plan, file, path, err) || !file_read(plan->arena, path, &text, err))
         return NULL;
     LIST_PUSH(plan->arena, &plan->files, (FileUpdate){path, text, text});
     return &plan->files.items[plan->files.count - 1];
@@ -38,13 +50,6 @@ static bool plan_change(Plan *plan, const char *file, Str from, Str to, Error *e
     if (!update)
         return false;
     return merge_texts(plan->arena, from, update->after, to, &update->after, err) || error_wrap(err, "%s", file);
-}
-
-static bool was_visited(const Plan *plan, int64_t id) {
-    for (size_t i = 0; i < plan->visited.count; i++)
-        if (plan->visited.items[i] == id)
-            return true;
-    return false;
 }
 
 static PlanMaker plan_apply;
@@ -59,7 +64,7 @@ static bool plan_basis(Plan *plan, const FilePatch *part, Error *err) {
     Record basis;
     if (!store_find_basis(plan->store, part, &id, err) || !store_get(plan->store, id, &basis, err))
         return false;
-    if (!basis.id || basis.applied || was_visited(plan, id))
+    if (!basis.id || basis.applied || record_ids_have(&plan->visited, id))
         return true;
     if (!plan_apply(plan, &basis, err))
         return error_wrap(err, "it builds on patch %" PRId64, id);
@@ -133,7 +138,7 @@ static void mark_records(const Plan *plan, bool applied) {
 static bool carry_out(Plan *plan, PlanMaker *make_plan, const Record *record, bool applied, Error *err) {
     *plan->applied = (Applied){0};
     int lock = file_lock_folder(plan->root);
-    bool ok = make_plan(plan, record, err) && write_plan(plan, err);
+    bool ok = store_verify(plan->store, err) && make_plan(plan, record, err) && write_plan(plan, err);
     if (ok)
         mark_records(plan, applied);
     if (lock >= 0)

@@ -24,7 +24,7 @@ const char *calls_prepare(Store *store, int64_t id) {
     const char *path = path_of(store, id);
     struct stat status;
     bool is_full = stat(path, &status) == 0 && status.st_size > MAX_BYTES_CARRIED_OVER;
-    int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | (is_full ? O_TRUNC : 0), 0600);
+    int fd = open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC | (is_full ? O_TRUNC : 0), 0600);
     if (fd < 0)
         return NULL;
     close(fd);

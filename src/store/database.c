@@ -5,17 +5,21 @@
 /* Engines of one run may write at once; each holds the lock for milliseconds. */
 enum { BUSY_TIMEOUT_MS = 10000 };
 
+static void fail_as_damaged(Database *database, const char *cause) {
+    database->failed = true;
+    error_record(&database->failure, 0, "the store '%s' is damaged: %s", database->path, cause);
+    error_advise(&database->failure, "it was left as it is; move it away, and darn will start a new one");
+}
+
 static void check(Database *database, int code) {
     if (database->failed || code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE)
         return;
     database->failed = true;
     const char *cause = sqlite3_errmsg(database->handle);
-    if (code == SQLITE_NOTADB || code == SQLITE_CORRUPT) {
-        error_record(&database->failure, 0, "the store '%s' is damaged: %s", database->path, cause);
-        error_advise(&database->failure, "it was left as it is; move it away, and darn will start a new one");
-    } else {
+    if (code == SQLITE_NOTADB || code == SQLITE_CORRUPT)
+        fail_as_damaged(database, cause);
+    else
         error_record(&database->failure, 0, "cannot use the store '%s': %s", database->path, cause);
-    }
 }
 
 void database_open(Database *database, const char *path) {
@@ -40,6 +44,18 @@ int64_t database_number(Database *database, const char *sql) {
     return query_single(&query);
 }
 
+void database_verify(Database *database) {
+    if (database->is_verified)
+        return;
+    Query query = {.database = database};
+    const char *sql = "SELECT quick_check = 'ok' FROM pragma_quick_check";
+    if (!database->failed)
+        check(database, sqlite3_prepare_v2(database->handle, sql, -1, &query.statement, NULL));
+    database->is_verified = query_single(&query);
+    if (!database->is_verified && !database->failed)
+        fail_as_damaged(database, "its pages do not fit together");
+}
+
 bool database_check(Database *database, Error *err) {
     if (!database->failed)
         return true;
@@ -54,6 +70,8 @@ Query query_start(Database *database, const char *sql) {
     Query query = {.database = database};
     if (!database->failed)
         check(database, sqlite3_prepare_v2(database->handle, sql, -1, &query.statement, NULL));
+    if (query.statement && !sqlite3_stmt_readonly(query.statement))
+        database_verify(database);
     return query;
 }
 

@@ -10,7 +10,7 @@
 typedef struct {
     sqlite3 *handle;
     const char *path;
-    bool failed;
+    bool is_verified, failed;
     Error failure;
 } Database;
 
@@ -25,6 +25,9 @@ void database_close(Database *database);
 void database_run(Database *database, const char *statements);
 /* The first column of the first row, or 0. */
 int64_t database_number(Database *database, const char *sql);
+/* Fails if any page is damaged. The first query that would change something does this by itself, since SQLite sees
+ * only the damage that is in its way. */
+void database_verify(Database *database);
 /* Reports the failure, if there was one, rolls back any open transaction, and makes the database usable again. */
 bool database_check(Database *database, Error *err);
 

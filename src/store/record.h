@@ -47,6 +47,7 @@ typedef struct {
 typedef LIST(ShownFrame) ShownFrames;
 
 typedef LIST(int64_t) RecordIds;
+bool record_ids_have(const RecordIds *ids, int64_t id);
 
 typedef struct {
     int64_t id;      /* 0 until it is stored */

@@ -25,22 +25,29 @@ static const char *database_path(Arena *arena, const char *folder) {
 }
 
 bool store_exists(Arena *arena, const char *folder) {
-    return access(database_path(arena, folder), F_OK) == 0 || errno == EACCES;
+    return access(database_path(arena, folder), F_OK) == 0 || (errno != ENOENT && errno != ENOTDIR);
 }
 
 bool store_is_private(Arena *arena, const char *folder) {
     return path_is_private(folder) && path_is_private(database_path(arena, folder));
 }
 
-/* Records hold the program's values, so they are private. A folder that exists already is the user's, and is left. */
+bool store_was_made_here(const Store *store) {
+    struct stat status;
+    return stat(store->database.path, &status) == 0 && !(status.st_mode & (S_IRWXG | S_IRWXO));
+}
+
+/* Records hold the program's values, so they are private. A folder that exists already is the user's, and is left,
+ * unless it is one of darn's that a kill left unfinished. */
 static bool make_files(Arena *arena, const char *folder, Error *err) {
-    if (mkdir(folder, 0700) == 0) {
-        if (!file_replace(arena, path_join(arena, folder, ".gitignore"), str_from("*\n"), err)) {
-            rmdir(folder);
-            return false;
-        }
-    } else if (errno != EEXIST) {
+    bool is_new = mkdir(folder, 0700) == 0;
+    if (!is_new && errno != EEXIST)
         return error_errno(err, errno, "cannot make the store '%s'", folder);
+    bool is_unfinished = str_ends(str_from(folder), "/.darn") && !store_exists(arena, folder);
+    if ((is_new || is_unfinished) &&
+        !file_replace(arena, path_join(arena, folder, ".gitignore"), str_from("*\n"), err)) {
+        rmdir(folder);
+        return false;
     }
     const char *path = database_path(arena, folder);
     int fd = open(path, O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
@@ -112,10 +119,8 @@ const char *store_folder(const Store *store) {
 }
 
 bool store_verify(Store *store, Error *err) {
-    bool sound = database_number(&store->database, "SELECT quick_check = 'ok' FROM pragma_quick_check");
-    if (!database_check(&store->database, err))
-        return false;
-    return sound ? true : error_set(err, "the store '%s' is damaged", store->database.path);
+    database_verify(&store->database);
+    return database_check(&store->database, err);
 }
 
 bool store_add(Store *store, Records *records, Error *err) {

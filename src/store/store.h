@@ -12,6 +12,8 @@ typedef struct Store Store;
 bool store_exists(Arena *arena, const char *folder);
 /* Whether it exists, and only this user can have written it. No patch from any other goes into a program. */
 bool store_is_private(Arena *arena, const char *folder);
+/* Whether its file still has the mode that darn gave it, which git does not carry. */
+bool store_was_made_here(const Store *store);
 /* Makes the folder and the store if need be. Close it before the arena is released. */
 bool store_open(Arena *arena, const char *folder, Store **out, Error *err);
 void store_close(Store *store);

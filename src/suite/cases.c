@@ -31,14 +31,10 @@ static bool choose_comparison(const char *compare, Cases *cases, Error *err) {
     return true;
 }
 
-static bool enter_all(Arena *arena, const char *path) {
-    (void)arena, (void)path;
-    return true;
-}
-
 bool cases_read(Arena *arena, const char *folder, const char *compare, Cases *out, Error *err) {
     FolderEntries entries;
-    if (!choose_comparison(compare, out, err) || !folder_list(arena, folder, enter_all, MOST_FILES, &entries, err))
+    if (!choose_comparison(compare, out, err) ||
+        !folder_list(arena, folder, folder_always_enter, MOST_FILES, &entries, err))
         return false;
     for (size_t i = 0; i < entries.count; i++) {
         Str name = str_from(entries.items[i].name);

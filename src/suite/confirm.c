@@ -46,11 +46,12 @@ static bool run_case(Rehearsal *run, size_t index) {
     TestResult result;
     if (!cases_grade(&(Grader){&suite->cases, run->lane, &run->arena, &(Map){0}}, own, &fed, &result, &run->err))
         return false;
-    if (test_fails(result.status) && !run->result.objection)
-        run->output = str_from(str_format(&run->arena, "%s fails: %s", own->name,
-                                          cases_difference(&run->arena, &suite->cases, own, &fed)));
-    if (test_fails(result.status))
-        object(run, own->name, test_status_phrase(result.status), result.status);
+    if (!test_fails(result.status) || run->result.objection)
+        return true;
+    const char *how = fed.status == TEST_PASSED ? cases_difference(&run->arena, &suite->cases, own, &fed)
+                                                : ending_phrase(&run->arena, &done.ending);
+    run->output = str_from(str_format(&run->arena, "%s fails: %s", own->name, how));
+    object(run, own->name, test_status_phrase(result.status), result.status);
     return true;
 }
 

@@ -237,13 +237,8 @@ static void note_failure(const Run *run) {
 }
 
 static void put_in_force(Arena *arena, SourceTexts *texts, const Patch *patch) {
-    SourceTexts all = {0};
-    for (size_t i = 0; i < texts->count; i++)
-        if (!patch_find(patch, texts->items[i].file))
-            LIST_PUSH(arena, &all, texts->items[i]);
-    for (size_t i = 0; i < patch->count; i++)
-        LIST_PUSH(arena, &all, (SourceText){patch->items[i].file, patch_after(arena, &patch->items[i])});
-    *texts = all;
+    for (const FilePatch *part = patch->items; part < patch->items + patch->count; part++)
+        *texts = texts_with(arena, texts, (SourceText){part->file, patch_after(arena, part)});
 }
 
 /* With what earlier stages did. */
@@ -358,8 +353,10 @@ static bool run_stages(Run *run, Error *err) {
             return true;
         begin_next_stage(run);
         Error setback;
-        if (!survey(run, &setback))
+        if (!survey(run, &setback)) {
+            suite_note(&run->suite, "with the best patch in place, %s", setback.text);
             return true;
+        }
     }
 }
 

@@ -66,15 +66,6 @@ static bool recheck(Suite *suite, Indexes tests, size_t index, bool *has_changed
     return !*has_changed || explain_change(suite, index, changes[index] == times, err);
 }
 
-bool steady_recheck(Suite *suite, const Indexes *tests, size_t test, bool *is_to_blame, Error *err) {
-    Indexes up_to_it = {0};
-    for (size_t i = 0; i < tests->count && tests->items[i] <= test; i++)
-        if (suite->survey.tests.items[tests->items[i]].result.status <= TEST_CRASHED)
-            LIST_PUSH(suite->arena, &up_to_it, tests->items[i]);
-    return suite->runner->load(suite->stations.items[0].worker, suite->arena, NULL, 0, NULL, err) &&
-           recheck(suite, up_to_it, test, is_to_blame, err);
-}
-
 static bool recheck_all(Suite *suite, size_t times, Error *err) {
     size_t *changes = ARENA_NEW(suite->arena, size_t, suite->survey.tests.count);
     Indexes tests = tests_that_end(suite);
@@ -140,8 +131,24 @@ static void list_failing(Suite *suite) {
     }
     LIST_SORT(&failures, quickest_first);
     suite->failing = (Indexes){0};
-    for (size_t i = 0; i < failures.count; i++)
+    for (size_t i = 0; i < failures.count; i++) {
         LIST_PUSH(arena, &suite->failing, failures.items[i].index);
+        suite->survey.tests.items[failures.items[i].index].rank = i;
+    }
+}
+
+bool steady_recheck(Suite *suite, const Indexes *tests, size_t test, bool *is_to_blame, Error *err) {
+    Indexes up_to_it = {0};
+    for (size_t i = 0; i < tests->count && tests->items[i] <= test; i++)
+        if (suite->survey.tests.items[tests->items[i]].result.status <= TEST_CRASHED)
+            LIST_PUSH(suite->arena, &up_to_it, tests->items[i]);
+    bool needed_order = suite->survey.needs_order;
+    if (!suite->runner->load(suite->stations.items[0].worker, suite->arena, NULL, 0, NULL, err) ||
+        !recheck(suite, up_to_it, test, is_to_blame, err))
+        return false;
+    if (suite->survey.needs_order && !needed_order) /* the slow tests are now run on every patch too */
+        list_failing(suite);
+    return true;
 }
 
 static void mark_slow(const Suite *suite) {

@@ -27,9 +27,12 @@ static Strings sources_in(const Suite *suite, const Language *language) {
     for (const FolderEntry *entry = entries->items; entry < entries->items + entries->count; entry++) {
         Error ignored;
         bool is_generated = strstr(entry->name, "CMakeFiles/") != NULL;
-        if (S_ISREG(entry->status.st_mode) && !workspace_lends(entry) && language_has_file(language, entry->name) &&
-            !is_generated && project_may_patch(suite->arena, suite->settings.plan.project, entry->name, &ignored) &&
-            is_written_in(suite, language, entry->name))
+        if (!S_ISREG(entry->status.st_mode) || !language_has_file(language, entry->name) || is_generated ||
+            !project_may_patch(suite->arena, suite->settings.plan.project, entry->name, &ignored))
+            continue;
+        if (entry->status.st_size > SHELF_MOST_BYTES)
+            suite_note(suite, "%s is larger than %d MiB, and is not patched", entry->name, SHELF_MOST_MIB);
+        else if (is_written_in(suite, language, entry->name))
             LIST_PUSH(suite->arena, &sources, entry->name);
     }
     return sources;

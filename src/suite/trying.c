@@ -54,8 +54,8 @@ Indexes trying_tests(const Suite *suite, Arena *arena, const Attempt *attempt) {
     return tests;
 }
 
-static uint64_t bit_of(size_t test) {
-    return (uint64_t)1 << (test % (sizeof(uint64_t) * CHAR_BIT));
+static uint64_t bit_of(const Suite *suite, size_t test) {
+    return (uint64_t)1 << (test_at(suite, test)->rank % (sizeof(uint64_t) * CHAR_BIT));
 }
 
 /* Whether it is worth knowing that a patch comes nearer to passing. One that adds to a helper nearly always does. */
@@ -75,7 +75,7 @@ static Job screening_job(const Stage *stage, size_t variant) {
     Indexes tests = {0};
     for (size_t i = 0; i < suite->failing.count && tests.count < most; i++) {
         size_t test = suite->failing.items[i];
-        bool is_mended = inherited && (inherited->fixed_set & bit_of(test));
+        bool is_mended = inherited && (inherited->fixed_set & bit_of(suite, test));
         if (!is_mended && is_reached(attempt, test) && !(tests.count && hangs(test_at(suite, test))))
             LIST_PUSH(stage->arena, &tests, test);
     }
@@ -106,7 +106,7 @@ static TestScore score_of(const Suite *suite, const Job *job) {
             score.broken += !passes;
         } else if (passes) {
             score.fixed++;
-            score.fixed_set |= bit_of(job->tests.items[i]);
+            score.fixed_set |= bit_of(suite, job->tests.items[i]);
         } else {
             score.gain += step_of(test, job->results[i]);
         }
@@ -119,7 +119,7 @@ static void note_reach(const Suite *suite, const Attempt *attempt, TestScore *sc
     long reached = 0;
     for (size_t i = 0; i < suite->failing.count; i++) {
         if (is_reached(attempt, suite->failing.items[i])) {
-            score->reached_set |= bit_of(suite->failing.items[i]);
+            score->reached_set |= bit_of(suite, suite->failing.items[i]);
             reached++;
         }
     }

@@ -93,8 +93,14 @@ static _Noreturn void become_program(const CapturePlan *plan, const Strings *var
 
 static bool start_program(Running *running, const Strings *variables, Error *err) {
     int output[2], report[2];
-    if (pipe2(output, O_CLOEXEC) != 0 || pipe2(report, O_CLOEXEC) != 0)
+    if (pipe2(output, O_CLOEXEC) != 0)
         return error_errno(err, errno, "cannot make a pipe");
+    if (pipe2(report, O_CLOEXEC) != 0) {
+        error_record(err, errno, "cannot make a pipe");
+        close(output[0]);
+        close(output[1]);
+        return false;
+    }
     running->program = fork();
     if (running->program == 0)
         become_program(running->plan, variables, output[1], report[1]);

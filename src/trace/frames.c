@@ -54,7 +54,6 @@ static void index_routines(Arena *arena, Frames *frames, const char *root) {
         Routine **known = (Routine **)map_slot(arena, &by_name, str_from(str_format(arena, "%s:%s", path, name)));
         if (!*known) {
             *known = new_routine(arena, path, name, root);
-            (*known)->line = recording->codes[i].line;
             LIST_PUSH(arena, &frames->routines, *known);
         }
         frames->routine_of_code[i] = *known;

@@ -8,7 +8,6 @@
 typedef struct {
     const char *file, *path, *name;
     const char *dotted; /* its module and its name */
-    long line;
     uint32_t calls;
 } Routine;
 typedef LIST(Routine *) Routines;

@@ -151,5 +151,7 @@ json_t *listing_of_routines(const Inquiry *inquiry) {
         json_array_append_new(entries, json_pack("{ss ss sI}", "file", routine->file, "function", routine->name,
                                                  "calls", (json_int_t)routine->calls));
     }
+    if (json_array_size(entries) == MOST_ROUTINES)
+        inquiry_note(inquiry, "only the first %d functions are listed", MOST_ROUTINES);
     return entries;
 }

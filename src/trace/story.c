@@ -79,6 +79,8 @@ static void read_steps(Telling *telling, uint32_t wanted_pass, Path *path) {
         if (statement && path->count < MOST_PATH && (!path->count || path->items[path->count - 1] != statement))
             LIST_PUSH(inquiry->arena, path, statement);
     }
+    if (path && path->count == MOST_PATH)
+        inquiry_note(inquiry, "only the first %d statements of a call are compared", MOST_PATH);
 }
 
 static FrameList steps_to_peek_at(const Telling *telling) {

@@ -13,7 +13,8 @@ import pytest
 from debugger import Debugger
 from model_servers import Model
 
-DARN = os.environ.get("DARN", str(Path(__file__).parents[2] / "build" / "darn"))
+CHECKOUT = Path(__file__).parents[2]
+DARN = os.environ.get("DARN", str(CHECKOUT / "build" / "darn"))
 # No test may reach a model of the developer's.
 MODEL_VARIABLES = ("DARN_MODEL", "OPENAI_", "ANTHROPIC_", "OLLAMA_")
 EDIT = re.compile(r"«(.*?)→(.*?)»", re.S)
@@ -23,6 +24,12 @@ def pytest_configure():
     """A shell starts a background job with SIGINT ignored, and the programs under test would inherit that."""
     if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
         signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "show" in item.fixturenames:  # the browser
+            item.add_marker(pytest.mark.slow)
 
 
 def find_interpreters():
@@ -42,7 +49,12 @@ INTERPRETERS = find_interpreters()
 PYTEST = ["--", sys.executable, "-m", "pytest", "-q"]
 
 
-@pytest.fixture(params=INTERPRETERS, ids=lambda minor: f"3.{minor}")
+def version_case(minor):
+    marks = [] if minor == sys.version_info[1] else [pytest.mark.slow, pytest.mark.other_python]
+    return pytest.param(minor, id=f"3.{minor}", marks=marks)
+
+
+@pytest.fixture(params=[version_case(minor) for minor in INTERPRETERS])
 def minor(request):
     return request.param
 

@@ -9,6 +9,7 @@ from classes import RIGHT, STARTS_AT_ONE, SUBTRACTS, TAUGHT, UNIFIES, batch, ess
 from conftest import DARN
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not slurm.is_available(), reason="Slurm is not installed")
 def test_gives_the_local_results_also_after_a_refusal_and_an_interrupt(project):
     project.root = project.folder / "it's 100%j $(here)"

@@ -5,6 +5,8 @@ import shutil
 import pytest
 from java_projects import JUNIT5, PRICES, PRICES_TEST, dependency, pom
 
+pytestmark = pytest.mark.slow
+
 MAVEN = ["mvn", "--batch-mode", "--quiet", "test"]
 JUPITER = dependency("org.junit.jupiter", "junit-jupiter", "5.10.2")
 SOURCES = {"src/main/java/shop/Prices.java": PRICES, "src/test/java/shop/PricesTest.java": PRICES_TEST}

@@ -148,6 +148,41 @@ def test_the_forms_of_a_reply(project, model, form):
     project.assert_repaired(model.flag, ALONE, "--model-calls=1", *PYTEST)
 
 
+SHAPES = '''
+    class Square:
+        def area(self):
+            return «2→4»
+
+    class Line:
+        def area(self):
+            return «1→0»
+
+        def about(self):
+            return """no
+    width""" + «"?"→"!"»
+'''
+
+
+def test_rewritten_methods_keep_to_their_classes_and_their_strings_stay(project, model):
+    checks = "(Square().area(), Line().area(), Line().about()[:8], Line().about()[-1]) == (4, 0, 'no\\nwidth', '!')"
+    project.write(names=SHAPES, test_names=f"from names import *\n\ndef test_it():\n    assert {checks}\n")
+    classes = "class Square:\n    def area(self):\n        return 4\n\nclass Line:\n    def area(self):\n        return 0"
+    model.says(direct=f'```\n{classes}\n```\n```\ndef about(self):\n    return """no\nwidth""" + "!"\n```')
+    project.assert_repaired(model.flag, ALONE, "--model-calls=1", "--confidence=any", *PYTEST)
+
+
+MISFITS = {
+    "part of a word": block("ame[0]", "ame"),
+    "a hunk with no place": f"```diff\n@@ -0,0 +1 @@\n+import os\n@@ -9 +9 @@\n-    return name[0]\n+    return {RIGHT}\n```",
+}
+
+
+@pytest.mark.parametrize("form", MISFITS)
+def test_a_reply_that_does_not_fit_is_not_taken_in_part(project, model, form):
+    model.says(direct=MISFITS[form])
+    assert project.fix(model.flag, ALONE, "--model-calls=1", *PYTEST)["tried"] == 0
+
+
 def test_lines_that_a_reply_only_trims_are_kept(project, model):
     project.write_files({"names.py": f"def initials(name): \t\n    name += ''  \n    return «name[0]→{RIGHT}»\n"})
     model.says(direct=f"```\ndef initials(name):\n    name += ''\n    return {RIGHT}\n```")

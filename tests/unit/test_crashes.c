@@ -49,6 +49,7 @@ static Candidates propose(const Row *row, Frame frame) {
               (Suspect){.file = frame.file, .span = frame.span, .score = 1, .frame = evidence.frames.items});
 
     Task task = {.project = &(Project){.root = scratch}, .language = &lang_python, .evidence = &evidence};
+    task.shelf = &(Shelf){.arena = arena, .project = task.project, .grammar = lang_python.grammar};
     Candidates candidates = {0};
     Error err;
     check_ok(row->name, crashes_propose(arena, &task, &suspects, &candidates, &err), &err);

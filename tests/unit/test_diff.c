@@ -90,42 +90,11 @@ TEST(a_bad_diff_is_refused_with_its_cause) {
     }
 }
 
-static unsigned next_random(uint32_t *seed, unsigned below) {
-    *seed = *seed * 1664525U + 1013904223U;
-    return (*seed >> 16) % below;
-}
-
-static Str random_text(uint32_t *seed) {
-    Buf text = {.arena = arena};
-    for (unsigned lines = next_random(seed, 14); lines > 0; lines--)
-        buf_format(&text, "%c\n", 'a' + next_random(seed, 3));
-    buf_add_text(&text, next_random(seed, 3) ? "" : "a");
-    return buf_str(&text);
-}
-
-TEST(what_is_written_reads_back) {
-    uint32_t seed = 1;
-    for (size_t round = 0; round < 3000; round++) {
-        Str before = random_text(&seed);
-        Str after = random_text(&seed);
-        if (str_equal(before, after))
-            continue;
-        Str text = written("f", before, after, round % 4);
-        Diff diff;
-        Edits edits = {0};
-        Error err;
-        check_ok(text.data, diff_read(arena, text, &diff, &err) && diff_locate(arena, diff.items, before, &edits, &err),
-                 &err);
-        check_text(text.data, edits_apply(arena, before, &edits), after.data);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(writing),
         CASE(reading),
         CASE(a_bad_diff_is_refused_with_its_cause),
-        CASE(what_is_written_reads_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

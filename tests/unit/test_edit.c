@@ -23,6 +23,11 @@ TEST(an_edit_changes_only_its_span) {
     }
 }
 
+TEST(the_smallest_edit_splits_no_character) {
+    check_text("the same first byte", edit_between(str_from("caf\xc3\xa9"), str_from("caf\xc3\xa8")).text, "\xc3\xa8");
+    check_text("the same last byte", edit_between(str_from("\xc3\xa9!"), str_from("\xc4\xa9!")).text, "\xc4\xa9");
+}
+
 static Str key_of(Span span, const char *text) {
     FilePatch part = {.file = "f", .before = str_from("x = d[k]")};
     LIST_PUSH(arena, &part.edits, (Edit){span, str_from(text)});
@@ -92,6 +97,7 @@ TEST(what_may_be_patched) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(an_edit_changes_only_its_span),
+        CASE(the_smallest_edit_splits_no_character),
         CASE(a_key_ignores_how_edits_are_cut),
         CASE(merging),
         CASE(what_may_be_patched),

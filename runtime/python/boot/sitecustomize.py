@@ -6,6 +6,12 @@ Any interpreter may import this, so it keeps to syntax that all of them read.
 import os
 import sys
 
+
+def check_version():  # type: () -> None
+    if not (3, 8) <= sys.version_info[:2] <= (3, 15):
+        raise RuntimeError("darn serves CPython 3.8 to 3.15")
+
+
 boot = os.path.dirname(os.path.abspath(__file__))
 sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != boot]
 for entry in list(sys.path_importer_cache):
@@ -15,8 +21,7 @@ for entry in list(sys.path_importer_cache):
 is_off = os.environ.get("DARN_OFF") in ("1", "true", "yes", "on")
 if "_DARN_RUN" in os.environ and not is_off:
     try:
-        if not (3, 8) <= sys.version_info[:2] <= (3, 15):
-            raise RuntimeError("darn serves CPython 3.8 to 3.15")
+        check_version()
         path = os.path.join(boot, "start.py")
         loader = sys.modules["_frozen_importlib_external"].SourceFileLoader("darn_start", path)
         exec(loader.get_code("darn_start"), {"__file__": path, "__name__": "darn_start"})
@@ -36,8 +41,7 @@ finally:
         start.take_over()
     if "_DARN_TRACE" in os.environ:
         try:
-            if not (3, 8) <= sys.version_info[:2] <= (3, 15):
-                raise RuntimeError("darn serves CPython 3.8 to 3.15")
+            check_version()
             if "t" in sys.abiflags or "d" in sys.abiflags or sys.implementation.name != "cpython":
                 raise RuntimeError("darn serves only the usual build of CPython")
             sys.path.insert(0, os.path.dirname(boot))

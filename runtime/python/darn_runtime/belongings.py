@@ -89,4 +89,4 @@ def _reopened(old: Descriptor) -> int:
 
 
 def _name(path: str) -> str:
-    return os.path.relpath(path, settings.ROOT) if path.startswith(settings.ROOT + "/") else path
+    return settings.from_root(path) if path.startswith(settings.ROOT + "/") else path

@@ -9,10 +9,10 @@ from typing import Any
 
 from . import defining, definitions, late_imports, matching, migration, native, versions
 from .census import Census
-from .definitions import ADDS, FUNCTIONS, REBINDS, RUNS, Edit
+from .definitions import ADDS, REBINDS, RUNS, Edit
 from .forks import Obstacle
 from .frames import Paused
-from .numbering import lines_of
+from .numbering import FUNCTIONS, lines_of
 from .pairing import Pairing
 from .versions import Routine, Version
 

@@ -12,6 +12,7 @@ import sys
 import time
 
 from . import descriptors, forks, native, settings
+from .settings import RUNTIME
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +25,6 @@ _TICK = _signal.SIGURG
 _MOST_KEPT = 8
 _MOST_FILES_NOTED = 10000
 _RETRY_MS = 250
-_RUNTIME = os.path.dirname(os.path.dirname(__file__))
 
 kept: list[Checkpoint] = []  # oldest first
 _pid = 0  # of the process that takes them
@@ -47,7 +47,7 @@ def _place_of(frame: FrameType | None) -> str:
     while frame is not None:
         path = native.own_path(frame.f_code)
         if path:
-            return f"{os.path.relpath(path, settings.ROOT)}:{frame.f_lineno}"
+            return f"{settings.from_root(path)}:{frame.f_lineno}"
         frame = frame.f_back
     return "the start"
 
@@ -85,7 +85,7 @@ def _on_tick(_number: int, frame: FrameType | None) -> None:
 
 
 def _is_in_darn(frame: FrameType | None) -> bool:
-    while frame is not None and not frame.f_code.co_filename.startswith(_RUNTIME):
+    while frame is not None and not frame.f_code.co_filename.startswith(RUNTIME):
         frame = frame.f_back
     return frame is not None
 

@@ -19,13 +19,9 @@ SECONDS_TO_SPARE = 1.0
 # How a call ended: see fuzz.c.
 RETURNED, REFUSED_INPUT, RAISED, NOT_KNOWN = range(4)
 
-_NEIGHBOURS = 24
-_NEIGHBOUR_SECONDS = 0.02
 _MOST_STEPS = 3_000_000
-_MUTANT_STEPS = 100_000
 _CHECK_SECONDS = 1.0
 _LONGEST_WORD = 200
-_monotonic = time.monotonic
 
 
 class Effort(NamedTuple):
@@ -125,7 +121,6 @@ class Comparison:
         self.unit, self.dictionary, self.edits = unit, dictionary, edits
         self.setters = switch.setters(unit)
         self.crash_place = crash.place
-        self.crash_type = type(crash.error)
         self.flushers = [stream.flush for stream in (sys.stdout, sys.stderr) if hasattr(stream, "flush")]
         self.last_check: str | None = None
 
@@ -142,15 +137,13 @@ class Comparison:
         self._make_sides([])
         self._make_sides(self._state_that_calls_change())
         if self.unit.has_crashing_seed:
-            self._try_neighbours()
+            self._tell_behaviour()
         corpus = list(self.unit.seeds)
         limits = settings.SEED, effort.patience, effort.seconds
         native.fuzz(self, self.old, self.new, corpus, self.dictionary, self.edits, self.flushers, *limits)
 
-    def _observe(
-        self, side: Callable[..., object], arguments: tuple[Any, ...], steps: int = _MOST_STEPS
-    ) -> tuple[int, int]:
-        return native.observe(self, side, arguments, self.flushers, steps)[:2]
+    def _observe(self, side: Callable[..., object], arguments: tuple[Any, ...]) -> tuple[int, int]:
+        return native.observe(self, side, arguments, self.flushers, _MOST_STEPS)[:2]
 
     def _state_that_calls_change(self) -> list[Place]:
         """Such state is put back before every call, and compared after it."""
@@ -175,7 +168,7 @@ class Comparison:
                 for (_, write), value in zip(state, native.copy_value(initial)):
                     write(value)
                 result = function(*arguments)
-                result = shapes.drain(result) if hasattr(type(result), "__next__") else result
+                result = shapes.drained(result)
                 return _WithState(result, [read() for read, _ in state]) if state else result
 
             return call
@@ -185,18 +178,9 @@ class Comparison:
             set_old, set_new = self.setters or (_do_nothing, _do_nothing)
             self.old, self.new = with_state(self.old, set_old), with_state(self.new, set_new)
 
-    def _try_neighbours(self) -> None:
-        """What the patch makes of inputs that crash as this one did. They are the same for every candidate."""
-        crashing = self.unit.seeds[0]
-        deadline = _monotonic() + _NEIGHBOUR_SECONDS
-        outcomes = [self._observe(self.new, crashing)]
-        forks.tell(behaviour=f"{hash((self.unit.title, *outcomes)):x}")
-        for arguments in native.mutants([crashing], dict(words_in([crashing], 20)), _NEIGHBOURS):
-            if _monotonic() > deadline:
-                break
-            if self._observe(self.old, arguments, _MUTANT_STEPS) == (RAISED, id(self.crash_type)):
-                outcomes.append(self._observe(self.new, arguments, _MUTANT_STEPS))
-        forks.tell(neighbours=len(outcomes), neighbours_healed=sum(ending == RETURNED for ending, _ in outcomes))
+    def _tell_behaviour(self) -> None:
+        outcome = self._observe(self.new, self.unit.seeds[0])
+        forks.tell(behaviour=f"{hash((self.unit.title, outcome)):x}")
 
     def is_refusal(self, traceback: TracebackType) -> bool:
         """Whether the project raised this itself, and not where the crash was."""
@@ -233,7 +217,7 @@ class Comparison:
         def told(*copies: object) -> object:
             try:
                 result = side(*copies)
-                result = shapes.drain(result) if hasattr(type(result), "__next__") else result
+                result = shapes.drained(result)
             except Exception as error:
                 story["result"] = f"raises {values.show_error(error)}"
                 raise

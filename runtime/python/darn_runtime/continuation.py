@@ -14,15 +14,12 @@ from types import CellType, CodeType, FrameType
 from typing import AbstractSet, Any, Callable
 
 from . import native, tables, tracing, versions
+from .flags import COROUTINE, GENERATOR, STAR_ARGUMENTS, SUSPENDS
 from .flow import FINALLY, HANDLER, TRY, Node
 from .frames import EXCEPT_HANDLER, Paused, contents
 from .instructions import slot_names
 from .settings import MINOR
 from .versions import Routine, Running
-
-GENERATOR, COROUTINE, ASYNC_GENERATOR = 0x20, 0x80, 0x200
-SUSPENDS = GENERATOR | COROUTINE | ASYNC_GENERATOR
-_STAR_ARGUMENTS = 0x04 | 0x08
 
 
 class _Entry:
@@ -149,7 +146,7 @@ def _with_prologue(routine: Routine, node: Node, throws: bool) -> CodeType:
         co_linetable=lines + reference.co_linetable,
         co_stacksize=reference.co_stacksize + 1,
         # A coroutine's frame passes on whatever its delegate yields, so a plain generator serves for every kind.
-        co_flags=reference.co_flags & ~(SUSPENDS | _STAR_ARGUMENTS) | (GENERATOR if suspends else 0),
+        co_flags=reference.co_flags & ~(SUSPENDS | STAR_ARGUMENTS) | (GENERATOR if suspends else 0),
         co_argcount=min(reference.co_argcount, 1),  # super() wants a first argument
         co_posonlyargcount=0,
         co_kwonlyargcount=0,

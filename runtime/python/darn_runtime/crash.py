@@ -37,7 +37,7 @@ class Crash:
         path = native.own_path(frame.f_code)
         try:
             if path and versions.identify(frame.f_code) is None:
-                raise Obstacle(f"{os.path.relpath(path, settings.ROOT)} was edited since it was imported")
+                raise Obstacle(f"{settings.from_root(path)} was edited since it was imported")
         except Obstacle as obstacle:
             if is_innermost:
                 self.obstacle = str(obstacle)

@@ -7,8 +7,8 @@ import ast
 from types import CodeType, FunctionType
 from typing import Any
 
-from .definitions import FUNCTIONS, Edit
-from .numbering import compile_quietly
+from .definitions import Edit
+from .numbering import FUNCTIONS, compile_quietly
 from .versions import Version
 
 

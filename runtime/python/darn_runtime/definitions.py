@@ -11,11 +11,10 @@ import builtins
 import difflib
 from typing import Any, Iterator, NamedTuple
 
-from .numbering import lines_of
+from .numbering import FUNCTIONS, lines_of
 from .versions import Version
 
 ADDS, REBINDS, IS_IDLE, RUNS = "adds", "rebinds", "is idle", "runs"
-FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _VALUE_MAKERS = {
     *("bytes", "dict", "float", "frozenset", "int", "len", "list", "max", "min", "object", "range", "set", "sorted"),

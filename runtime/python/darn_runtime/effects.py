@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import os
 import sys
 from types import CodeType, FrameType, TracebackType
 from typing import Any, Callable, NoReturn
@@ -14,9 +13,8 @@ from .frames import Paused, outwards
 from .guarded import GuardedWrites, Reads
 from .instructions import slot_names
 from .loops import loops_of
-from .settings import MINOR
+from .settings import MINOR, RUNTIME
 
-_RUNTIME = os.path.dirname(os.path.dirname(__file__))
 # These write only to caches of their own, or put back what they change.
 _TRUSTED_MODULES = {
     "re",
@@ -95,7 +93,7 @@ class EffectWatcher:
 
     def _on_call(self, frame: FrameType, _event: str, _argument: object) -> Any:
         code = frame.f_code
-        if code.co_filename.startswith(_RUNTIME) or frame.f_globals.get("__name__") in _TRUSTED_MODULES:
+        if code.co_filename.startswith(RUNTIME) or frame.f_globals.get("__name__") in _TRUSTED_MODULES:
             return None
         try:
             if code is self._code and self.first_frame is None:

@@ -12,14 +12,13 @@ from typing import Any, Iterator
 
 from . import native, variables
 from .change import Change
-from .continuation import ASYNC_GENERATOR, COROUTINE
+from .flags import ASYNC_GENERATOR, COROUTINE
 from .flow import starts_line
 from .frames import Paused
-from .numbering import compile_quietly, lines_of
+from .numbering import LOOPS, compile_quietly, lines_of
 from .units import Unit
 from .versions import Routine, nested_code
 
-_LOOPS = (ast.For, ast.AsyncFor, ast.While)
 _SHELL = """
 class {owner}:
     {prefix}def fragment({names}):
@@ -60,11 +59,11 @@ def fragment_around(paused: Paused, first_line: int, change: Change | None, new:
     old_body, new_body = old.body(), new.body()
     if old_body is None or new_body is None:
         return None
-    loops = [node for node in _walk(old_body) if isinstance(node, _LOOPS) and wanted <= _lines(node.body)]
+    loops = [node for node in _walk(old_body) if isinstance(node, LOOPS) and wanted <= _lines(node.body)]
     touched = change.touched_lines if change else set()
     if loops:
         loop = min(loops, key=lambda node: len(lines_of(node)))
-        others = [node for node in _walk(new_body) if isinstance(node, _LOOPS) and node.lineno == loop.lineno]
+        others = [node for node in _walk(new_body) if isinstance(node, LOOPS) and node.lineno == loop.lineno]
         return FragmentUnit(paused, loop.body, others[0].body, new) if others else None
     old_run = _run_of(old_body, wanted)
     before = _lines(old_body[: old_body.index(old_run[0])]) - touched if old_run else set()

@@ -12,7 +12,7 @@ from types import CodeType, FrameType
 from typing import Any, Callable
 
 from . import native, tables
-from .continuation import SUSPENDS
+from .flags import SUSPENDS
 from .frames import Paused
 from .instructions import slot_names
 from .lookahead import TRAMPOLINE_FILE

@@ -28,7 +28,7 @@ class Snapshot:
                     room -= len(text)
 
     def files(self) -> dict[str, str]:
-        return {os.path.relpath(path, settings.ROOT): text.decode("latin-1") for path, text in self._texts.items()}
+        return {settings.from_root(path): text.decode("latin-1") for path, text in self._texts.items()}
 
     def stand_in_for(self, name: str) -> None:
         """Makes the kept text the file's current version, which would otherwise be read from the edited file."""
@@ -43,7 +43,7 @@ def with_earlier_source(crash: Crash, frame: FrameType) -> tuple[Crash, dict[str
     is_patched = path in versions.current and versions.current[path].original is not versions.current[path]
     if not crash.obstacle or not path or is_patched:
         return crash, {}
-    name = os.path.relpath(path, settings.ROOT)
+    name = settings.from_root(path)
     for text in reversed(_earlier_texts(name)):
         versions.forget_unpatched()
         versions.current[path] = versions.Version(path, frame.f_code.co_filename, text.encode("latin-1"))

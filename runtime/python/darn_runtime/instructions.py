@@ -7,6 +7,7 @@ from types import CodeType
 from typing import Any
 
 from . import probe
+from .flags import DOUBLE_STAR, STAR
 from .settings import MINOR
 
 _PREFIXES = {"EXTENDED_ARG", "KW_NAMES", "PRECALL"}
@@ -159,5 +160,5 @@ def slot_names(code: CodeType) -> list[str]:
 
 
 def parameters(code: CodeType) -> tuple[str, ...]:
-    star_flags = (code.co_flags >> 2 & 1) + (code.co_flags >> 3 & 1)
+    star_flags = bool(code.co_flags & STAR) + bool(code.co_flags & DOUBLE_STAR)
     return code.co_varnames[: code.co_argcount + code.co_kwonlyargcount + star_flags]

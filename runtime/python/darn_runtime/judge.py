@@ -20,7 +20,7 @@ _SECONDS_TO_STOP = 1.0
 _NOT_KNOWN = {"replay": UNKNOWN, "exact": False, "resume": "", "compared": 0, "reached": 0}
 _FIELDS = (
     *("replay", "detail", "result", "behaviour", "rehearsal"),
-    *("compared", "reached", "branches", "counterexample", "neighbours", "neighbours_healed"),
+    *("compared", "reached", "branches", "counterexample"),
 )
 
 

@@ -6,10 +6,10 @@ import ast
 from typing import Any
 
 from . import defining, variables
-from .definitions import FUNCTIONS, bound_names
+from .definitions import bound_names
 from .flow import Node
 from .instructions import slot_names
-from .numbering import lines_of
+from .numbering import FUNCTIONS, lines_of
 from .versions import Routine
 
 

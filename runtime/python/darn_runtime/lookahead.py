@@ -7,6 +7,7 @@ import sys
 import time
 
 from . import forks, native, relay, settings, sinks, tracing, triage
+from .flags import ASYNC_GENERATOR, GENERATOR
 from .settings import MINOR
 
 TYPE_CHECKING = False
@@ -30,7 +31,7 @@ CLEAN_UP = ("PUSH_EXC_INFO", "SWAP", "COPY", "POP_TOP", "STORE_FAST", "RERAISE",
 _SUSPENSIONS = ("YIELD_VALUE", "RESUME" if MINOR >= 11 else "LOAD_CONST")
 
 _ABOUT_THREADS = ("is_alive", "enumerate", "active_count", "join", "wait")
-_GENERATORS = 0x20 | 0x200
+_GENERATORS = GENERATOR | ASYNC_GENERATOR
 
 _monotonic = time.monotonic
 _started = _monotonic()

@@ -56,9 +56,6 @@ class Loops:
         heads = {head for _, head in self.back_edges if node in self.body(head)}
         return sorted(heads, key=lambda head: -self._rank[head])
 
-    def forward(self, node: Node) -> list[Node]:
-        return [other for other in node.next if (node, other) not in self.back_edges]
-
 
 def _reverse_postorder(entry: Node) -> list[Node]:
     order = []

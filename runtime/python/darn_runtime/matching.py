@@ -5,6 +5,7 @@ from __future__ import annotations
 from types import CodeType
 from typing import AbstractSet, Callable
 
+from .flags import STAR_ARGUMENTS, SUSPENDS
 from .instructions import parameters
 from .pairing import Pairing
 from .versions import Routine
@@ -41,7 +42,7 @@ def _pair_namesakes(old: list[Routine], new: list[Routine]) -> list[tuple[Routin
 
 def can_take_over(old: Routine, new: Routine) -> bool:
     """Whether a call that began in the old code has all that the new code starts with."""
-    kind = 0x20 | 0x80 | 0x200 | 0x04 | 0x08
+    kind = SUSPENDS | STAR_ARGUMENTS
     one, other = old.reference, new.reference
     is_called_alike = parameters(one) == parameters(other) and one.co_flags & kind == other.co_flags & kind
     return is_called_alike and set(other.co_freevars) <= set(one.co_freevars)

@@ -12,6 +12,9 @@ import tokenize
 import warnings
 from typing import Any, Iterator, NamedTuple
 
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+LOOPS = (ast.For, ast.AsyncFor, ast.While)
+
 
 class Numbered(NamedTuple):
     lines: list[bytes]

@@ -15,7 +15,7 @@ from types import CodeType
 from typing import TYPE_CHECKING, Iterator, NamedTuple, Tuple
 
 from . import forks
-from .numbering import compile_quietly
+from .numbering import FUNCTIONS, LOOPS, compile_quietly
 from .probe import Probe
 
 if TYPE_CHECKING:
@@ -24,10 +24,8 @@ if TYPE_CHECKING:
 # A statement's line, which later patches leave as it is, and how many others begin on that line before it.
 Key = Tuple[int, int]
 
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
-_LOOPS = (ast.For, ast.AsyncFor, ast.While)
 _LEAVES = (ast.Return, ast.Continue, ast.Break)
-_DECLARATIONS = (*_FUNCTIONS, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Global, ast.Nonlocal, ast.Try)
+_DECLARATIONS = (*FUNCTIONS, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Global, ast.Nonlocal, ast.Try)
 
 
 class Spot(NamedTuple):
@@ -101,8 +99,8 @@ def _new_probe() -> Probe:
 
 
 def _spots_in(node: ast.AST, around: tuple[ast.AST, ...], seen: collections.Counter[int]) -> Iterator[Spot]:
-    around = (node,) if isinstance(node, (*_FUNCTIONS, ast.ClassDef)) else (*around, node)
-    runs_again = any(isinstance(each, (*_FUNCTIONS, *_LOOPS)) for each in around)
+    around = (node,) if isinstance(node, (*FUNCTIONS, ast.ClassDef)) else (*around, node)
+    runs_again = any(isinstance(each, (*FUNCTIONS, *LOOPS)) for each in around)
     for _, block in ast.iter_fields(node):
         for child in block if isinstance(block, list) else ():
             if isinstance(child, ast.stmt):

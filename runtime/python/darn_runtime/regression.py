@@ -8,8 +8,8 @@ from types import CodeType, MethodType
 from typing import Any
 
 from . import definitions, forks, retracing, values
-from .continuation import ASYNC_GENERATOR, COROUTINE, GENERATOR
 from .crash import Crash
+from .flags import ASYNC_GENERATOR, COROUTINE, DOUBLE_STAR, GENERATOR, STAR
 from .forks import Obstacle
 from .frames import Paused
 from .instructions import parameters
@@ -19,7 +19,6 @@ from .spelling import Speller
 _SECONDS = 0.5
 _TRACE_SECONDS = 0.1
 _MOST_FRAMES = 3
-_STAR, _DOUBLE_STAR = 0x04, 0x08
 
 
 def write(crash: Crash, files: dict[str, bytes]) -> dict[str, Any]:
@@ -93,10 +92,10 @@ class _Test:
         keywords = names[code.co_argcount : code.co_argcount + code.co_kwonlyargcount]
         stars = iter(names[code.co_argcount + code.co_kwonlyargcount :])
         spelled = [self._spell_argument(name) for name in names[: code.co_argcount]]
-        if code.co_flags & _STAR:
+        if code.co_flags & STAR:
             spelled.append(f"*{self._spell_argument(next(stars))}")
         spelled += [f"{name}={self._spell_argument(name)}" for name in keywords]
-        if code.co_flags & _DOUBLE_STAR:
+        if code.co_flags & DOUBLE_STAR:
             spelled.append(f"**{self._spell_argument(next(stars))}")
         return spelled
 

@@ -19,6 +19,7 @@ from typing import Any, NoReturn, Protocol
 from . import continuation, encore, forks, lookahead, native, sinks, tracing, triage, values, versions
 from .compare import Effort
 from .crash import place_of
+from .flags import COROUTINE
 from .flow import Node
 from .frames import Paused
 from .loops import loops_of
@@ -167,7 +168,7 @@ class Replay:
             forks.finish(replay=FAILED, detail="MemoryError")
         elif event == "return":
             operation = triage.operation_at(frame)
-            is_awaiting = self.resumed.flow.code.co_flags & continuation.COROUTINE
+            is_awaiting = self.resumed.flow.code.co_flags & COROUTINE
             if operation in _RETURNS or (operation in ("YIELD_VALUE", "RESUME") and not is_awaiting):
                 self._pass(result=values.show(argument))
         return self._on_resumed_event
@@ -213,7 +214,7 @@ class Replay:
             self.is_encore = encore.wind_back(Paused(frame))
 
     def _has_gone_on(self, frame: FrameType) -> bool:
-        if self.resumed and self.resumed.flow.code.co_flags & continuation.COROUTINE:
+        if self.resumed and self.resumed.flow.code.co_flags & COROUTINE:
             return False  # its callers go on whenever it awaits
         return sys.exc_info()[1] is None and triage.operation_at(frame) not in lookahead.CLEAN_UP
 
@@ -282,8 +283,8 @@ def _is_failure(sink: FrameType, error: BaseException) -> bool:
 
 def _hands_request_back_to_libuv(frame: FrameType) -> bool:
     """That loop aborts at the sandbox's first refusal, before the patch could be compared with the old code."""
-    is_outermost = frame.f_back is None or not frame.f_back.f_code.co_flags & continuation.COROUTINE
-    is_task = frame.f_code.co_flags & continuation.COROUTINE and is_outermost
+    is_outermost = frame.f_back is None or not frame.f_back.f_code.co_flags & COROUTINE
+    is_task = frame.f_code.co_flags & COROUTINE and is_outermost
     return bool(is_task) and sinks.is_sink(frame.f_code) and "uvloop" in sys.modules
 
 

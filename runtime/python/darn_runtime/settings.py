@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 
 from . import RAW_SETTINGS
@@ -14,6 +15,7 @@ def _value(key: str, default: str = "") -> str:
 TEXT = _value("text")
 ENGINE = _value("engine")
 ROOT = _value("root")
+RUNTIME = os.path.dirname(os.path.dirname(__file__))
 RUN = _value("run")
 RUN_PID = int(_value("run_pid", "0"))
 CHECKPOINT_MS = int(_value("checkpoint_ms", "0"))
@@ -26,3 +28,7 @@ SEED = int(_value("seed", "0"))
 
 # A number, not sys.version_info, so that the type checker reads the branches for every version.
 MINOR: int = sys.version_info.minor
+
+
+def from_root(path: str) -> str:
+    return os.path.relpath(path, ROOT)

@@ -13,6 +13,7 @@ import sys
 from typing import Any
 
 from . import native, values
+from .flags import HEAP_TYPE
 
 (OPAQUE, NONE, BOOL, INT, FLOAT, STR, BYTES, ENUM, PATH, PATTERN, DATE, DECIMAL, ARRAY, BUFFER) = range(14)
 (LIST, DICT, INSTANCE, TUPLE, SEQUENCE, MAPPING, RECORD) = range(14, 21)
@@ -28,7 +29,6 @@ _NAMED = {
 }
 # Instances of these stand for something outside, which a copy would not have.
 _NEVER_COPIED = ("logging.", "threading.", "asyncio.", "concurrent.", "socket.", "typing.", "weakref.", "tempfile.")
-_HEAP_TYPE = 1 << 9
 _MOST_DRAINED = 200
 _LARGEST_COPIED_ARRAY = 1 << 22
 
@@ -65,7 +65,7 @@ def shape_of(kind: type) -> int:
 def _is_written_in_python(kind: type) -> bool:
     is_plain = "__slots__" in vars(kind) or kind.__dictoffset__ != 0
     has_c_constructor = type(vars(kind).get("__new__")) is type(len)
-    return bool(kind.__flags__ & _HEAP_TYPE) and (is_plain or kind.__name__ == "Generic") and not has_c_constructor
+    return bool(kind.__flags__ & HEAP_TYPE) and (is_plain or kind.__name__ == "Generic") and not has_c_constructor
 
 
 def parts_of(value: Any) -> list[Any]:
@@ -115,8 +115,11 @@ def frozen(value: Any) -> object:
     return values.Freezer(depth=4, size=2000).freeze(value)
 
 
-def drain(iterator: Any) -> list[Any]:
-    return [] if isinstance(iterator, io.IOBase) else list(itertools.islice(iterator, _MOST_DRAINED))
+def drained(result: Any) -> Any:
+    """An iterator's first items, or any other value itself."""
+    if not hasattr(type(result), "__next__"):
+        return result
+    return [] if isinstance(result, io.IOBase) else list(itertools.islice(result, _MOST_DRAINED))
 
 
 def inside_of(value: Any) -> Any:

@@ -9,11 +9,11 @@ import sys
 from typing import Any
 
 from . import native, settings, values
+from .flags import HEAP_TYPE
 from .forks import Obstacle
 
 _MOST_PARTS = 500
 _LONGEST_TEXT = 4000
-_HEAP_TYPE = 1 << 9
 # The modules whose values have a repr that is source, once the module is imported.
 _SELF_SPELLING = {
     "datetime": "",
@@ -70,7 +70,7 @@ class Speller:
         path = native.own_path(compile("", file, "exec"))
         if path:
             depth = name.count(".") + 1 + path.endswith("/__init__.py")
-            self._folders.add(os.path.relpath(os.path.join(path, *[".."] * depth), settings.ROOT))
+            self._folders.add(settings.from_root(os.path.join(path, *[".."] * depth)))
         self._modules[name] = module
         return name
 
@@ -124,7 +124,7 @@ class Speller:
         if isinstance(value, tuple) and hasattr(kind, "_make"):
             return f"{self.name_of(kind)}._make([{self._each(value)}])"
         fields = values.fields_of(value)
-        if fields is None or kind.__new__ is not object.__new__ or not kind.__flags__ & _HEAP_TYPE:
+        if fields is None or kind.__new__ is not object.__new__ or not kind.__flags__ & HEAP_TYPE:
             raise Obstacle(f"a {kind.__name__} cannot be spelled as source")
         self._needs_builder = True
         return f"build({self.name_of(kind)}, {self.spell(fields)})"

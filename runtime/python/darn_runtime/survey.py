@@ -87,7 +87,7 @@ class Survey:
             facts = forks.run(lambda: comparison.run(self.effort), self.effort.seconds + compare.SECONDS_TO_SPARE)  # noqa: B023
             for key in ("compared", "reached", "branches"):
                 totals[key] += facts.get(key, 0)
-            for key in ("behaviour", "counterexample", "neighbours", "neighbours_healed"):
+            for key in ("behaviour", "counterexample"):
                 if key in facts:
                     totals.setdefault(key, facts[key])
             if "counterexample" in totals:

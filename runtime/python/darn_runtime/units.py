@@ -8,13 +8,12 @@ from types import CellType, CodeType, FrameType, FunctionType, ModuleType
 from typing import Any, Callable, NamedTuple
 
 from . import native, versions
-from .continuation import ASYNC_GENERATOR, COROUTINE
+from .flags import ASYNC_GENERATOR, COROUTINE, STAR_ARGUMENTS
 from .frames import Paused, contents
 from .instructions import parameters
 from .versions import Routine
 
 MOST_SEEDS = 48
-_STAR_ARGUMENTS = 0x04 | 0x08
 _MOST_STEPS_AWAITED = 1000
 
 
@@ -79,7 +78,7 @@ class FunctionUnit(Unit):
 
 
 def _all_positional(code: CodeType) -> CodeType:
-    count, flags = len(parameters(code)), code.co_flags & ~_STAR_ARGUMENTS
+    count, flags = len(parameters(code)), code.co_flags & ~STAR_ARGUMENTS
     return code.replace(co_argcount=count, co_posonlyargcount=0, co_kwonlyargcount=0, co_flags=flags)
 
 

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import ast
-import os
 from types import CodeType
 from typing import Any, Iterator
 
 from . import native, numbering, probes, settings
+from .flags import ITERABLE_COROUTINE
 from .flow import Flow, flow_of
 from .forks import Obstacle
 from .instructions import constant_key
 from .numbering import Numbered, compile_quietly, lines_of
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-ITERABLE_COROUTINE = 0x100  # types.coroutine adds this flag to live code
 
 
 class Routine:
@@ -103,7 +102,7 @@ class Version:
 
     @property
     def name(self) -> str:
-        return os.path.relpath(self.path, settings.ROOT)
+        return settings.from_root(self.path)
 
     @property
     def tree(self) -> ast.Module:
@@ -150,7 +149,7 @@ def version_of(path: str, filename: str) -> Version:
             with open(path, "rb") as source:
                 current[path] = Version(path, filename, source.read())
         except (OSError, SyntaxError, ValueError) as error:
-            name = os.path.relpath(path, settings.ROOT)
+            name = settings.from_root(path)
             raise Obstacle(f"{name} was changed since it was imported, and cannot be read now: {error}") from None
     return current[path]
 

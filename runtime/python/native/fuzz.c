@@ -238,18 +238,6 @@ static PyObject *observe(PyObject *Py_UNUSED(module), PyObject *arguments) {
     return Py_BuildValue("iKl", outcome.ending, (unsigned long long)outcome.digest, outcome.steps);
 }
 
-static PyObject *mutants(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    Mutator mutator = {0};
-    PyObject *corpus;
-    Py_ssize_t count;
-    if (!PyArg_ParseTuple(arguments, "O!O!n", &PyList_Type, &corpus, &PyDict_Type, &mutator.dictionary, &count))
-        return NULL;
-    PyObject *found = PyList_New(count);
-    for (Py_ssize_t i = 0; found && i < count; i++)
-        PyList_SetItem(found, i, next_mutant(&mutator, corpus));
-    return found;
-}
-
 static PyObject *count_steps(PyObject *Py_UNUSED(module), PyObject *edits) {
     coverage_start(new_reference(edits));
     return none();
@@ -258,7 +246,6 @@ static PyObject *count_steps(PyObject *Py_UNUSED(module), PyObject *edits) {
 PyMethodDef fuzz_methods[] = {
     {"fuzz", fuzz, METH_VARARGS, NULL},
     {"observe", observe, METH_VARARGS, NULL},
-    {"mutants", mutants, METH_VARARGS, NULL},
     {"count_steps", count_steps, METH_O, NULL},
     {0},
 };

@@ -42,13 +42,17 @@ static Execution execution_of(Arena *arena, const CWorker *worker, const Program
     return execution;
 }
 
+static void close_descriptors(const Server *server) {
+    close(server->channel);
+    close(server->input);
+    close(server->output);
+}
+
 static Ending stop_server(Server *server) {
     if (!server->confined.keeper)
         return (Ending){0};
     Ending ending = sandbox_finish(&server->confined, 0);
-    close(server->channel);
-    close(server->input);
-    close(server->output);
+    close_descriptors(server);
     return ending;
 }
 
@@ -77,9 +81,12 @@ static bool start_server(const CWorker *worker, Arena *arena, const Program *pro
                                   .output = server->output,
                                   .errors = execution.keeps_errors_apart ? -1 : server->output,
                                   .channel = ends[1]};
-    bool ok = lane_start(worker->bench.lane, &execution, descriptors, &server->confined, err);
+    bool ok = MIN(server->input, server->output) >= 0 || error_errno(err, errno, "cannot make a file in memory");
+    ok = ok && lane_start(worker->bench.lane, &execution, descriptors, &server->confined, err);
     close(ends[1]);
-    if (ok && !receive_status(server, GREETING_MS, &(int){0}))
+    if (!ok)
+        close_descriptors(server);
+    else if (!receive_status(server, GREETING_MS, &(int){0}))
         stop_server(server);
     return ok;
 }

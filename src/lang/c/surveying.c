@@ -143,7 +143,7 @@ static bool read_program(Arena *arena, const Lane *lane, Str bytes, Program *out
     const char *folder = next_text(arena, lane, &bytes);
     Strings words = {0};
     for (const char *word = next_text(arena, lane, &bytes); word[0]; word = next_text(arena, lane, &bytes))
-        LIST_PUSH(arena, &words, word);
+        LIST_PUSH(arena, &words, word + 1);
     if (words.count == 0 || !path_within(folder, lane->sandbox.root))
         return false;
     Str name = str_replace_all(arena, str_from(words.items[0]), str_from(lane->sandbox.root), str_from(""));

@@ -1,4 +1,5 @@
 /* The reply to `describe`, as Facts. docs/protocol.md has its rows. */
+#include "base/json.h"
 #include "lang/java/worker.h"
 #include "probe/message.h"
 
@@ -6,10 +7,6 @@ typedef struct {
     Arena *arena;
     Facts *facts;
 } Reader;
-
-static size_t number_at(const json_t *row, size_t index) {
-    return (size_t)json_integer_value(json_array_get(row, index));
-}
 
 static bool flag_at(const json_t *row, size_t index) {
     return json_is_true(json_array_get(row, index));
@@ -22,11 +19,11 @@ static Str text_at(const Reader *reader, const json_t *row, size_t index) {
 
 /* The tests run in the same process as what wrote this, so a number may be any. */
 static TypeFacts *facts_at(const Reader *reader, const json_t *row, size_t index) {
-    return &reader->facts->types.items[MIN(number_at(row, index), reader->facts->types.count - 1)];
+    return &reader->facts->types.items[MIN(json_size_in(row, index), reader->facts->types.count - 1)];
 }
 
 static Span span_of(const json_t *row) {
-    return (Span){number_at(row, 0), number_at(row, 1)};
+    return (Span){json_size_in(row, 0), json_size_in(row, 1)};
 }
 
 static Member read_member(const Reader *reader, const json_t *row) {

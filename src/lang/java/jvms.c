@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "lang/java/worker.h"
+#include "lang/replies.h"
 
 #include <inttypes.h>
 
@@ -143,6 +144,9 @@ bool java_supply(JavaWorker *worker, size_t launch, Arena *arena, Loading *out, 
     if (ledger && !jvm->has_ledger)
         json_object_set_new(fields, "ledger", json_loads(ledger, JSON_ALLOW_NUL, NULL));
     jvm->has_ledger = ledger != NULL;
-    jvm->has_patches = remote_load(&jvm->remote, arena, fields, out ? json_array_size(worker->patches) : 0, out, err);
+    json_t *reply = java_ask(worker, launch, "load", fields, err);
+    reply_read_loadings(arena, reply, out, out ? json_array_size(worker->patches) : 0);
+    jvm->has_patches = reply != NULL;
+    json_decref(reply);
     return jvm->has_patches;
 }

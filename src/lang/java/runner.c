@@ -146,10 +146,9 @@ static bool feed(void *self, Arena *arena, const Feeding *feeding, Fed *out, Err
     json_t *fields = remote_feeding(feeding);
     json_object_set_new(fields, "most_steps", json_integer(shared->most_steps));
     json_t *reply = java_ask(worker, 0, "feed", fields, err);
-    *out = reply_read_fed(arena, reply);
     if (feeding->survey)
         shared->most_steps = MAX(shared->most_steps, json_integer_value(json_object_get(reply, "steps")));
-    bool ok = reply && (!feeding->survey || reply_read_evidence(arena, reply, feeding->survey, &out->covered, err));
+    bool ok = reply_read_feeding(arena, reply, feeding, out, err);
     json_decref(reply);
     return ok;
 }

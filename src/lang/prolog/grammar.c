@@ -9,6 +9,7 @@
  *     a compound        CALL: CALLEE, then each of the ARGUMENTS; or BINARY or UNARY
  *     a list            LIST: ARGUMENTS, then any tail as RIGHT
  *     a variable        NAME */
+#include "base/json.h"
 #include "base/text.h"
 #include "lang/prolog/prolog.h"
 #include "lang/prolog/reader.h"
@@ -62,13 +63,9 @@ static Indexes character_offsets(Arena *arena, Str source, size_t characters) {
     return offsets;
 }
 
-static size_t number_at(const json_t *row, size_t field) {
-    return (size_t)json_integer_value(json_array_get(row, field));
-}
-
 static Node node_from(const json_t *row, Str source, const Indexes *offsets) {
-    Span span = {offsets->items[MIN(number_at(row, START), offsets->count - 1)],
-                 offsets->items[MIN(number_at(row, END), offsets->count - 1)]};
+    Span span = {offsets->items[MIN(json_size_in(row, START), offsets->count - 1)],
+                 offsets->items[MIN(json_size_in(row, END), offsets->count - 1)]};
     span = span_trimmed(source, span);
     return (Node){.kind = kind_named(json_string_value(json_array_get(row, KIND))),
                   .role = role_named(json_string_value(json_array_get(row, ROLE))),
@@ -77,25 +74,37 @@ static Node node_from(const json_t *row, Str source, const Indexes *offsets) {
                   .size = 1};
 }
 
+static const Node *unread_tree(Arena *arena, Str source) {
+    Node *nodes = ARENA_NEW(arena, Node, 2);
+    nodes[0] = (Node){.kind = NODE_FILE, .span = {0, source.len}, .text = source, .size = 2};
+    nodes[1] = (Node){.kind = NODE_ERROR, .span = {0, source.len}, .text = source, .parent = nodes, .size = 1};
+    return nodes;
+}
+
 static const Node *read_tree(void *self, Arena *arena, Str source) {
     json_t *reply = reader_ask(self, "parse", source);
+    if (!reply)
+        return unread_tree(arena, source);
     const json_t *rows = json_object_get(reply, "nodes");
-    size_t count = json_array_size(rows);
     Arena scratch = {0};
-    Indexes offsets =
-        character_offsets(&scratch, source, (size_t)json_integer_value(json_object_get(reply, "characters")));
-    Node *nodes = ARENA_NEW(arena, Node, count + 1);
+    Indexes offsets = character_offsets(&scratch, source, (size_t)json_count_at(reply, "characters"));
+    Node *nodes = ARENA_NEW(arena, Node, json_array_size(rows) + 1);
     nodes[0] = (Node){.kind = NODE_FILE, .span = {0, source.len}, .text = source, .size = 1};
-    for (size_t i = 1, last_depth = 0; i <= count; i++) {
-        const json_t *row = json_array_get(rows, i - 1);
-        nodes[i] = node_from(row, source, &offsets);
-        nodes[i].parent = &nodes[i - 1];
-        for (; last_depth >= number_at(row, DEPTH) && nodes[i].parent->parent; last_depth--)
-            nodes[i].parent = nodes[i].parent->parent;
+    Node *last = nodes;
+    for (size_t i = 0, last_depth = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        size_t depth = json_size_in(row, DEPTH);
+        if (depth > TREE_MOST_DEPTH)
+            continue;
+        Node node = node_from(row, source, &offsets);
+        node.kind = depth < TREE_MOST_DEPTH ? node.kind : NODE_OTHER;
+        for (node.parent = last; last_depth >= depth && node.parent->parent; last_depth--)
+            node.parent = node.parent->parent;
         last_depth++;
+        *++last = node;
     }
-    for (size_t i = count; i > 0; i--)
-        nodes[i].parent->size += nodes[i].size;
+    for (; last > nodes; last--)
+        last->parent->size += last->size;
     arena_release(&scratch);
     json_decref(reply);
     return nodes;

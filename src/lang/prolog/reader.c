@@ -56,6 +56,8 @@ static json_t *exchange(Reader *reader, const char *type, Str text) {
     json_t *reply = NULL;
     if (channel_send(reader->channel, type, json_pack("{s:o}", "text", message_from_bytes(text)), deadline, &ignored))
         reply = channel_receive(reader->channel, deadline, &ignored);
+    if (!reply) /* a late answer would be taken for the next */
+        reader_stop(reader);
     return reply;
 }
 
@@ -66,7 +68,7 @@ static bool may_declare_operators(Str text) {
 /* One file may use the operators that another declares, or imports. */
 static void learn_operators(Arena *arena, Reader *reader) {
     const TestPlan *plan = reader->plan;
-    for (size_t i = 0; i < plan->sources.count; i++) {
+    for (size_t i = 0; i < plan->sources.count && reader->process; i++) {
         Str text;
         Error ignored;
         if (project_read_current(arena, plan->project, plan->sources.items[i], &text, &ignored) &&
@@ -83,10 +85,7 @@ json_t *reader_ask(Reader *reader, const char *type, Str text) {
             learn_operators(&scratch, reader);
         arena_release(&scratch);
     }
-    json_t *reply = reader->process ? exchange(reader, type, text) : NULL;
-    if (!reply)
-        reader_stop(reader);
-    return reply;
+    return reader->process ? exchange(reader, type, text) : NULL;
 }
 
 void reader_stop(Reader *reader) {

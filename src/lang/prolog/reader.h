@@ -14,6 +14,7 @@ typedef struct {
     bool has_failed;
 } Reader;
 
-/* The reply, which the caller releases; NULL if swipl cannot be run. The first request starts the process. */
+/* The reply, which the caller releases; NULL if swipl cannot be run, or does not answer in time. The first request
+ * starts the process. */
 json_t *reader_ask(Reader *reader, const char *type, Str text);
 void reader_stop(Reader *reader);

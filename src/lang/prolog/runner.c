@@ -157,8 +157,7 @@ static bool feed(void *self, Arena *arena, const Feeding *feeding, Fed *out, Err
         return true;
     json_t *reply =
         remote_ask(host.remote, "feed", feeding_message(worker, feeding, host.variant), worker_deadline(worker), err);
-    *out = reply_read_fed(arena, reply);
-    bool ok = reply && (!feeding->survey || reply_read_evidence(arena, reply, feeding->survey, &out->covered, err));
+    bool ok = reply_read_feeding(arena, reply, feeding, out, err);
     if (feeding->survey)
         LIST_PUSH(arena, &worker->shared->steps, (size_t)json_integer_value(json_object_get(reply, "steps")));
     json_decref(reply);

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/path.h"
 #include "lang/prolog/prolog.h"
-#include "probe/message.h"
+#include "lang/replies.h"
 
 #include <stdlib.h>
 
@@ -62,12 +62,6 @@ void worker_close(void *self) {
     remote_stop(&worker->warm);
 }
 
-static void read_loading(Arena *arena, const json_t *errors, Loading *out) {
-    const json_t *first = json_array_get(errors, 0);
-    out->is_loaded = !first;
-    out->error = (Place){message_text(arena, first, "file", NULL), json_integer_value(json_object_get(first, "line"))};
-}
-
 bool worker_load(void *self, Arena *arena, const Patch *const *patches, size_t count, Loading *out, Error *err) {
     Worker *worker = self;
     forget_variants(worker);
@@ -76,8 +70,7 @@ bool worker_load(void *self, Arena *arena, const Patch *const *patches, size_t c
     json_t *reply = remote_ask(&worker->warm, "load", fields, worker_deadline(worker), err);
     if (!reply)
         return false;
-    for (size_t i = 0; i < count; i++)
-        read_loading(arena, json_array_get(json_object_get(reply, "errors"), i), &out[i]);
+    reply_read_loadings(arena, reply, out, count);
     worker->variants = count + 1;
     worker->restarted = ARENA_NEW(&worker->held, const Patch *, worker->variants);
     size_t i = 0;

@@ -191,7 +191,6 @@ const Spelling python_spelling = {
     .join_method = "join",
     .split_method = "split",
     .encode_method = "encode",
-    .decode_method = "decode",
     .negative_comparisons = negative_comparisons,
     .readers = readers,
     .mutators = mutators,

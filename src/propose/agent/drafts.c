@@ -35,8 +35,11 @@ static void add_excerpt(Agent *agent, const char *file, size_t focus, Excerpts *
 static Brief brief_of_drafts(Agent *agent) {
     Brief brief = agent->brief;
     brief.excerpts = (Excerpts){0};
-    for (size_t i = agent->seen.count; i-- > 0;)
-        add_excerpt(agent, agent->seen.items[i], 0, &brief.excerpts);
+    for (size_t i = agent->seen.count; i-- > 0;) {
+        const Place *seen = &agent->seen.items[i];
+        const SourceFile *source = shelf_get(&agent->shelf, seen->file);
+        add_excerpt(agent, seen->file, source ? source_line_span(source, seen->line).start : 0, &brief.excerpts);
+    }
     for (size_t i = 0; i < agent->brief.excerpts.count; i++) {
         const Excerpt *shown = &agent->brief.excerpts.items[i];
         add_excerpt(agent, shown->source->name, shown->focus, &brief.excerpts);

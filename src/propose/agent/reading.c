@@ -71,7 +71,7 @@ const char *action_read(Agent *agent, Str operands) {
     Buf code = {.arena = agent->arena};
     for (long line = first; line <= last; line++)
         buf_format(&code, "%s\n", shown_line(agent, lines.items[line - 1]));
-    LIST_PUSH(agent->arena, &agent->seen, source->name);
+    LIST_PUSH(agent->arena, &agent->seen, (Place){source->name, first});
     Buf out = {.arena = agent->arena};
     buf_format(&out, "%s, lines %ld to %ld of %zu:\n", source->name, first, last, lines.count);
     add_fenced(&out, agent->task->language->name, buf_str(&code));

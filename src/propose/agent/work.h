@@ -14,8 +14,9 @@ typedef struct {
     /* The sources as it has edited them. */
     Project project;
     Shelf shelf;
-    Strings edited, seen;
-    Brief brief; /* of its last turn */
+    Strings edited;
+    LIST(Place) seen; /* the first line of each part that it has read */
+    Brief brief;      /* of its last turn */
 
     Scratchpad pad;
     Strings written; /* the files that it has put into the scratchpad */

@@ -56,7 +56,7 @@ static void change_operator(const Site *site, const Node *term, const Sign *sign
     double prior = sign->class == SIGN_ARITHMETIC ? PRIOR_OF_A_SUM : PRIOR_OF_A_COMPARISON;
     for (Str kin = str_from(sign->kin ? sign->kin : ""); kin.len;) {
         Str text = str_cut(&kin, ',');
-        const Sign *other = operator_named(site->idioms, text);
+        const Sign *other = idioms_sign(site->idioms, text);
         double own = other ? prior * fitness(site, term, sign, other) : prior;
         if (other && other->text[0] == '#' && sign->text[0] != '#')
             own = MAX(own, site->program->has_constraints ? PRIOR_OF_A_COMPARISON / 2 : 0);

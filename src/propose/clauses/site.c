@@ -62,12 +62,6 @@ Str fresh_variable(const Site *site, Str stem) {
     return name;
 }
 
-static int by_place(const void *left, const void *right) {
-    const Span *a = &((const Edit *)left)->span;
-    const Span *b = &((const Edit *)right)->span;
-    return a->start != b->start ? ORDER(a->start, b->start) : ORDER(a->end, b->end);
-}
-
 /* Narrow edits can be combined with others on the same goal. */
 static Edit narrowed(Str text, Edit edit) {
     if (edit.span.start == edit.span.end || edit.text.len == 0)
@@ -82,11 +76,7 @@ static Edits in_order(const Site *site, const Edits *edits) {
     for (const Edit *edit = edits->items; edit < edits->items + edits->count; edit++)
         if (!str_equal(edit->text, str_slice(site->text, edit->span.start, edit->span.end)))
             LIST_PUSH(site->arena, &sorted, *edit);
-    LIST_SORT(&sorted, by_place);
-    for (size_t i = 1; i < sorted.count; i++)
-        if (sorted.items[i].span.start < sorted.items[i - 1].span.end)
-            return (Edits){0};
-    return sorted;
+    return edits_sort(&sorted) ? sorted : (Edits){0};
 }
 
 void propose_in_file(const Site *site, const Edits *edits, double prior, const char *summary) {

@@ -70,15 +70,8 @@ bool is_in_grammar(const Node *node) {
     return clause && has_operator(clause, "-->") && !node_above(node, NODE_SET);
 }
 
-const Sign *operator_named(const Idioms *idioms, Str text) {
-    for (const Sign *sign = idioms->signs; sign->text; sign++)
-        if (str_is(text, sign->text))
-            return sign;
-    return NULL;
-}
-
 const Sign *operator_of(const Idioms *idioms, const Node *term) {
-    return node_is(term, NODE_BINARY) ? operator_named(idioms, term_functor(term)->text) : NULL;
+    return node_is(term, NODE_BINARY) ? idioms_sign(idioms, term_functor(term)->text) : NULL;
 }
 
 bool is_evaluated(const Idioms *idioms, const Node *term) {

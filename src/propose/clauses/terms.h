@@ -24,7 +24,6 @@ bool is_in_grammar(const Node *node);
 
 /* The row for an operator term, or NULL. */
 const Sign *operator_of(const Idioms *idioms, const Node *term);
-const Sign *operator_named(const Idioms *idioms, Str text);
 /* Whether Prolog works the term out as a number. */
 bool is_evaluated(const Idioms *idioms, const Node *term);
 /* How loosely a term holds together, and the loosest that may stand in a term's place. */

@@ -112,18 +112,6 @@ Code code_indented(const Site *site, Span span) {
     return code_atom(layout_moved(site->arena, site->root, site->source, span, str_from(deeper)));
 }
 
-/* Code inside a string must not use the string's own quotes. */
-static Str requoted(const Site *site, Edit edit) {
-    const Node *string = node_above(node_at(site->root, edit.span), NODE_STRING);
-    if (!string || edit.span.start == string->span.start || !str_ends(string->text, "\"") ||
-        str_ends(string->text, "\"\"\""))
-        return edit.text;
-    Buf out = {.arena = site->arena};
-    for (size_t i = 0; i < edit.text.len; i++)
-        buf_add_char(&out, (char)(edit.text.data[i] == '"' ? '\'' : edit.text.data[i]));
-    return buf_str(&out);
-}
-
 bool code_lines(const Site *site, const Node *first, const Node *last, Span *out) {
     Str rest = str_slice(site->source, last->span.end, line_next(site->source, last->span.end));
     *out = (Span){first->span.start, last->span.end + line_without_end(rest).len};
@@ -146,7 +134,7 @@ void propose_edit(const Site *site, Edit edit, double prior, const char *summary
 void propose_edits(const Site *site, const Edit *edits, size_t count, double prior, const char *summary) {
     FilePatch part = {.file = site->file, .before = site->source};
     for (size_t i = 0; i < count; i++)
-        LIST_PUSH(site->arena, &part.edits, (Edit){edits[i].span, requoted(site, edits[i])});
+        LIST_PUSH(site->arena, &part.edits, (Edit){edits[i].span, layout_requoted(site->arena, site->root, edits[i])});
     Candidate candidate = {.family = site->family,
                            .idea = site->idea,
                            .summary = summary,

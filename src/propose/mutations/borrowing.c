@@ -54,9 +54,8 @@ static bool is_whole_test(const Node *node) {
 }
 
 static bool is_movable(const Node *node) {
-    bool is_prose = node->kind == NODE_STATEMENT && node_is(node_first(node), NODE_STRING);
     bool is_guard = node->kind == NODE_IF && node_holds_statements(node->parent) && !node_child(node, ROLE_ALTERNATIVE);
-    return unit_is(node) && !is_prose &&
+    return unit_is(node) && !is_docstring(node) &&
            (node->kind == NODE_STATEMENT || node->kind == NODE_RETURN || node->kind == NODE_DELETE || is_guard);
 }
 

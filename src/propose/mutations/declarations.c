@@ -81,7 +81,7 @@ static void change_field(const Spot *spot) {
 /* A default is made once, when the function is defined. */
 static void renew_default(const Spot *spot, const Node *value) {
     const Node *first = node_first(node_child(spot->unit, ROLE_BODY));
-    if (node_is(first, NODE_STATEMENT) && node_is(node_first(first), NODE_STRING))
+    if (is_docstring(first))
         first = node_next(first);
     if (!first || !(value->kind == NODE_LIST || value->kind == NODE_DICT || value->kind == NODE_CALL))
         return;

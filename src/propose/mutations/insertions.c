@@ -193,8 +193,7 @@ void mutate_by_precondition(const Spot *spot) {
 
 static bool opens_function(const Spot *spot) {
     const Node *earlier = spot->unit->parent->parent == spot->function ? previous_sibling(spot->unit) : spot->unit;
-    return spot->function &&
-           (!earlier || (earlier->kind == NODE_STATEMENT && node_is(node_first(earlier), NODE_STRING)));
+    return spot->function && (!earlier || is_docstring(earlier));
 }
 
 void mutate_by_guarding(const Spot *spot) {

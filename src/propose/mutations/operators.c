@@ -17,7 +17,7 @@ static const double PRIOR_ASSIGNMENT_AS_TEST = 0.5;
 static bool suits(const Spot *spot, const Node *token, Str sign) {
     Type type = type_of(spot, previous_sibling(token));
     Type other = type_of(spot, node_next(token));
-    const Sign *named = sign_named(spot, sign);
+    const Sign *named = idioms_sign(spot->idioms, sign);
     if (!spot->facts || !named)
         return true;
     if (named->class == SIGN_LOGIC)
@@ -45,7 +45,7 @@ static void replace_sign(const Spot *spot, const Node *token, const Sign *sign, 
 static void change_binary(const Spot *spot, const Node *token) {
     const Node *left = previous_sibling(token);
     const Node *right = node_next(token);
-    const Sign *sign = sign_named(spot, token->text);
+    const Sign *sign = idioms_sign(spot->idioms, token->text);
     if (!left || !right || !sign)
         return;
     replace_sign(spot, token, sign, "");
@@ -88,7 +88,7 @@ static void change_assignment(const Spot *spot, const Node *node) {
     Span between = span_trimmed(spot->source->text, (Span){left->span.end, right->span.start});
     if (node->kind == NODE_UPDATE) {
         const Node *token = node_child(node, ROLE_OPERATOR);
-        const Sign *sign = sign_named(spot, str_slice(token->text, 0, token->text.len - 1));
+        const Sign *sign = idioms_sign(spot->idioms, str_slice(token->text, 0, token->text.len - 1));
         offer_text(spot, token->span, str_from("="), PRIOR_UPDATE / 2, "replace the value, and not add to it");
         if (sign)
             replace_sign(spot, token, sign, "=");

@@ -4,6 +4,7 @@
 #include "propose/mutations/types.h"
 #include "propose/mutations/usage.h"
 #include "propose/mutations/writing.h"
+#include "source/layout.h"
 
 #include <math.h>
 
@@ -16,21 +17,6 @@ static const double SET_FOR_MANY_USES = 0.8;
 
 bool spot_wants(const Spot *spot, double prior) {
     return prior >= spot->least && prior < spot->most;
-}
-
-/* Code inside a string must not use the string's own quotes. */
-static Str requoted(const Spot *spot, Edit edit) {
-    const Node *hole = node_above(node_at(spot->source->root, edit.span), NODE_HOLE);
-    const Node *string = node_above(hole, NODE_STRING);
-    if (!string || !str_ends(string->text, "\""))
-        return edit.text;
-    return str_replace_all(spot->arena, edit.text, str_from("\""), str_from("'"));
-}
-
-static int by_place(const void *left, const void *right) {
-    const Span *a = &((const Edit *)left)->span;
-    const Span *b = &((const Edit *)right)->span;
-    return a->start != b->start ? ORDER(a->start, b->start) : ORDER(a->end, b->end);
 }
 
 /* A change to a value that is used many times has many effects, of which the tests check few. */
@@ -54,11 +40,13 @@ static void offer(const Spot *spot, const Edit *edits, size_t count, Candidate c
     size_t kept = 0;
     for (const Edit *edit = edits; edit < edits + count; edit++)
         if (!str_equal(edit->text, str_slice(spot->source->text, edit->span.start, edit->span.end)))
-            own[kept++] = (Edit){edit->span, str_copy(keep, write_qualified(spot, requoted(spot, *edit)))};
-    list_sort(own, kept, sizeof *own, by_place);
+            own[kept++] =
+                (Edit){edit->span,
+                       str_copy(keep, write_qualified(spot, layout_requoted(spot->arena, spot->source->root, *edit)))};
+    if (!edits_sort(&(Edits){own, kept, kept}))
+        return;
     for (size_t i = 0; i < kept; i++)
-        if ((i && own[i].span.start < own[i - 1].span.end) ||
-            (spot->confines && !span_contains(spot->confines->span, own[i].span)))
+        if (spot->confines && !span_contains(spot->confines->span, own[i].span))
             return;
     if (kept == 0 || (spot->facts && definite_refuses(spot, &own[0])))
         return;

@@ -112,7 +112,9 @@ static Type declared(const Spot *spot, const Node *declarator, int depth) {
     }
 }
 
-Type type_defined(const Spot *spot, const Node *name) {
+static Type type_within(const Spot *spot, const Node *node, int depth);
+
+static Type defined_within(const Spot *spot, const Node *name, int depth) {
     const Node *parent = name->parent;
     if (spot->idioms->type_words && name->role != ROLE_LEFT && name->role != ROLE_CALLEE)
         return declared(spot, name, 0);
@@ -127,10 +129,14 @@ Type type_defined(const Spot *spot, const Node *name) {
             return member_type(&seen, name->text);
     }
     const Node *value = node_child(parent, parent->kind == NODE_PARAMETER ? ROLE_VALUE : ROLE_RIGHT);
-    Type type = value ? type_of(spot, value) : (Type){0};
+    Type type = type_within(spot, value, depth);
     if (type.kind == VALUE_NONE)
         return (Type){0};
     return parent->kind == NODE_EACH ? type_item(type) : type;
+}
+
+Type type_defined(const Spot *spot, const Node *name) {
+    return defined_within(spot, name, 0);
 }
 
 static Members fields_of(const Spot *spot, Type type) {
@@ -159,10 +165,10 @@ Members type_members(const Spot *spot, Type type) {
     return members;
 }
 
-static Type type_of_call(const Spot *spot, const Node *call) {
+static Type type_of_call(const Spot *spot, const Node *call, int depth) {
     const Global *own = call_receiver(call) ? NULL : map_find(&spot->globals->by_name, call_name(call));
     if (own && spot->idioms->type_words)
-        return type_item(type_defined(spot, own->name));
+        return type_item(defined_within(spot, own->name, depth));
     if (own && own->name->parent->kind == NODE_CLASS)
         return (Type){.name = own->name->text};
     return (Type){.kind = own ? VALUE_OBJECT : spelling_kind(spot->spelling->converters, call_name(call))};
@@ -178,8 +184,6 @@ static Type type_of_number(Str text) {
 static const Type *told_type(const Spot *spot, const Node *node) {
     return spot->facts && node_within(node, spot->source->root) ? facts_type_at(spot->facts, node->span) : NULL;
 }
-
-static Type type_within(const Spot *spot, const Node *node, int depth);
 
 static Type type_of_arithmetic(const Spot *spot, const Node *node, int depth) {
     Type left = type_within(spot, node_first(node), depth);
@@ -222,7 +226,7 @@ static Type type_within(const Spot *spot, const Node *node, int depth) {
         return has_operator(node, "*") ? type_item(type_within(spot, operand, depth))
                                        : holding(spot, VALUE_POINTER, type_within(spot, operand, depth));
     case NODE_CALL:
-        return type_of_call(spot, node);
+        return type_of_call(spot, node, depth);
     case NODE_CAST:
         return type_of_cast(spot, node);
     case NODE_BINARY:

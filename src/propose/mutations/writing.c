@@ -7,22 +7,15 @@
 
 #include <string.h>
 
-const Sign *sign_named(const Spot *spot, Str text) {
-    for (const Sign *sign = spot->idioms->signs; sign->text; sign++)
-        if (str_is(text, sign->text))
-            return sign;
-    return NULL;
-}
-
 const Sign *sign_of(const Spot *spot, const Node *node) {
     const Node *own = node_child(node, ROLE_OPERATOR);
-    return own ? sign_named(spot, own->text) : NULL;
+    return own ? idioms_sign(spot->idioms, own->text) : NULL;
 }
 
 /* A negation that is a word binds as its row says, and otherwise as any prefix does. */
 static int grip_of_not(const Spot *spot) {
     Str pattern = str_from(spot->spelling->forms[FORM_NOT].pattern);
-    const Sign *word = sign_named(spot, str_cut(&pattern, ' '));
+    const Sign *word = idioms_sign(spot->idioms, str_cut(&pattern, ' '));
     return word ? word->grip : GRIP_PREFIX;
 }
 
@@ -143,8 +136,8 @@ static int grip_at_hole(const Spot *spot, const char *pattern, const char *hole)
         return GRIP_ATOM;
     if (hole > pattern && strchr("-!*&~)", hole[-1]))
         return GRIP_PREFIX;
-    const Sign *left = sign_named(spot, word_before(pattern, hole));
-    const Sign *right = sign_named(spot, word_after(after));
+    const Sign *left = idioms_sign(spot->idioms, word_before(pattern, hole));
+    const Sign *right = idioms_sign(spot->idioms, word_after(after));
     return MIN(left ? grip_beside(left, false) : GRIP_CHOICE, right ? grip_beside(right, true) : GRIP_CHOICE);
 }
 
@@ -155,7 +148,7 @@ static int grip_of_pattern(const Spot *spot, const char *pattern) {
     for (const char *at = pattern; *at; at++) {
         depth += (*at == '(' || *at == '[') - (*at == ')' || *at == ']');
         bool starts_word = at == pattern || at[-1] == ' ';
-        const Sign *sign = depth == 0 && starts_word ? sign_named(spot, (Str){at, strcspn(at, " ")}) : NULL;
+        const Sign *sign = depth == 0 && starts_word ? idioms_sign(spot->idioms, (Str){at, strcspn(at, " ")}) : NULL;
         grip = MAX(grip, sign ? sign->grip : GRIP_ATOM);
     }
     return grip;

@@ -6,7 +6,6 @@
 enum { MOST_HOLES = 3 };
 
 /* NULL if the language has no such operator. */
-const Sign *sign_named(const Spot *spot, Str text);
 /* The first operator of a node, or NULL. */
 const Sign *sign_of(const Spot *spot, const Node *node);
 

@@ -2,6 +2,7 @@
  * hide the fix and too wide a one can bury it, so the model is shown three. */
 #include "model/consult.h"
 #include "propose/thought/thinking.h"
+#include "source/nodes.h"
 
 #include <ctype.h>
 
@@ -11,10 +12,6 @@ typedef struct {
     size_t votes;
 } Nominee;
 typedef LIST(Nominee) Nominees;
-
-static bool is_documentation(const Node *node) {
-    return node->kind == NODE_STATEMENT && node_is(node_first(node), NODE_STRING);
-}
 
 /* What stands between a node's children: keywords and punctuation, without blanks and comments. */
 static void add_gap(Buf *shape, Str gap) {
@@ -41,7 +38,7 @@ static void add_node(Buf *shape, Str text, const Node *node) {
     size_t start = node->span.start;
     for (const Node *child = node_first(node); child; child = node_next(child)) {
         add_gap(shape, str_slice(text, start, child->span.start));
-        buf_add_text(shape, is_documentation(child) ? "" : "_");
+        buf_add_text(shape, is_docstring(child) ? "" : "_");
         start = child->span.end;
     }
     add_gap(shape, str_slice(text, start, node->span.end));
@@ -50,8 +47,8 @@ static void add_node(Buf *shape, Str text, const Node *node) {
 /* Equal for texts that differ only in layout, comments, docstrings and needless parentheses. */
 static void add_shape(Buf *shape, const Grammar *grammar, Str text) {
     const Node *root = tree_parse(shape->arena, grammar, text);
-    for (const Node *node = root; node < node_end(root); node = is_documentation(node) ? node_end(node) : node + 1)
-        if (node->kind != NODE_GROUP && !is_documentation(node))
+    for (const Node *node = root; node < node_end(root); node = is_docstring(node) ? node_end(node) : node + 1)
+        if (node->kind != NODE_GROUP && !is_docstring(node))
             add_node(shape, text, node);
 }
 

@@ -1,4 +1,4 @@
-#include "mcp/errand.h"
+#include "mcp/tool_run.h"
 
 #include "base/file.h"
 #include "base/proc.h"
@@ -15,21 +15,21 @@
 enum { STATUS_OF_AN_ERROR = 2, NOTICE_BYTES = 100 };
 
 /* Its replies are read as text, whatever the user's variables say. */
-static _Noreturn void become_darn(const ToolCall *call, int input, const Errand *errand) {
+static _Noreturn void become_darn(const ToolCall *call, int input, const ToolRun *run) {
     proc_reset_signals();
     unsetenv("DARN_JSON");
     unsetenv("DARN_APPLY");
-    if (dup2(input, STDIN_FILENO) >= 0 && dup2(errand->output, STDOUT_FILENO) >= 0 &&
-        dup2(errand->errors, STDERR_FILENO) >= 0 && chdir(call->folder) == 0)
+    if (dup2(input, STDIN_FILENO) >= 0 && dup2(run->output, STDOUT_FILENO) >= 0 &&
+        dup2(run->errors, STDERR_FILENO) >= 0 && chdir(call->folder) == 0)
         execv(call->words.items[0], (char *const *)call->words.items);
     perror("darn: cannot run the tool");
     _exit(STATUS_OF_AN_ERROR);
 }
 
-static void release(Errand *errand) {
-    close(errand->output);
-    close(errand->errors);
-    *errand = (Errand){0};
+static void release(ToolRun *run) {
+    close(run->output);
+    close(run->errors);
+    *run = (ToolRun){0};
 }
 
 /* A signal that came before the child has let go of the server's handlers would be lost. */
@@ -43,12 +43,11 @@ static pid_t fork_with_signals_blocked(void) {
     return pid;
 }
 
-bool errand_start(const ToolCall *call, Errand *out, Error *err) {
-    int input = memfd_create("input", MFD_CLOEXEC);
-    *out = (Errand){
+bool tool_run_start(const ToolCall *call, ToolRun *out, Error *err) {
+    int input = file_in_memory(call->input);
+    *out = (ToolRun){
         .pid = -1, .output = memfd_create("output", MFD_CLOEXEC), .errors = memfd_create("errors", MFD_CLOEXEC)};
-    if (input >= 0 && out->output >= 0 && out->errors >= 0 &&
-        (!call->input.len || pwrite(input, call->input.data, call->input.len, 0) == (ssize_t)call->input.len))
+    if (input >= 0 && out->output >= 0 && out->errors >= 0)
         out->pid = fork_with_signals_blocked();
     if (out->pid == 0)
         become_darn(call, input, out);
@@ -77,17 +76,17 @@ static const char *capped(Arena *arena, Str text, size_t most_bytes) {
                       text_valid(arena, str_skip(text, text.len - half)));
 }
 
-bool errand_finish(Arena *arena, Errand *errand, bool waits, size_t most_bytes, const char **text, bool *has_failed) {
+bool tool_run_finish(Arena *arena, ToolRun *run, bool waits, size_t most_bytes, const char **text, bool *has_failed) {
     int status = 0;
-    if (TEMP_FAILURE_RETRY(waitpid(errand->pid, &status, waits ? 0 : WNOHANG)) == 0)
+    if (TEMP_FAILURE_RETRY(waitpid(run->pid, &status, waits ? 0 : WNOHANG)) == 0)
         return false;
     Buf printed = {.arena = arena};
-    add_file(&printed, errand->output);
-    add_file(&printed, errand->errors);
+    add_file(&printed, run->output);
+    add_file(&printed, run->errors);
     if (WIFSIGNALED(status))
         buf_format(&printed, "darn was killed by signal %d\n", WTERMSIG(status));
     *text = capped(arena, buf_str(&printed), most_bytes);
     *has_failed = !WIFEXITED(status) || WEXITSTATUS(status) >= STATUS_OF_AN_ERROR;
-    release(errand);
+    release(run);
     return true;
 }

@@ -1,4 +1,4 @@
-/* errand.h: one call of a tool, as a child process, so that the server can go on listening. */
+/* tool_run.h: one call of a tool, as a child process, so that the server can go on listening. */
 #pragma once
 
 #include "mcp/tools.h"
@@ -9,9 +9,9 @@
 typedef struct {
     pid_t pid;
     int output, errors;
-} Errand;
+} ToolRun;
 
-bool errand_start(const ToolCall *call, Errand *out, Error *err);
+bool tool_run_start(const ToolCall *call, ToolRun *out, Error *err);
 /* False if it is still running, unless it is waited for. `text` is what it printed, with its middle cut out if that is
  * more than `most_bytes`. */
-bool errand_finish(Arena *arena, Errand *errand, bool waits, size_t most_bytes, const char **text, bool *has_failed);
+bool tool_run_finish(Arena *arena, ToolRun *run, bool waits, size_t most_bytes, const char **text, bool *has_failed);

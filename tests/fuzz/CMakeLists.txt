@@ -1,0 +1,16 @@
+# Without libFuzzer the targets are only compiled, so that they are linted and cannot rot.
+file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)
+if(NOT DARN_FUZZ)
+    add_library(fuzz_targets OBJECT ${targets} fuzz.c)
+    target_link_libraries(fuzz_targets PRIVATE engine)
+    return()
+endif()
+
+add_custom_target(fuzzers)
+foreach(source IN LISTS targets)
+    get_filename_component(name "${source}" NAME_WE)
+    add_executable(${name} "${source}" fuzz.c)
+    target_link_libraries(${name} PRIVATE engine)
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+    add_dependencies(fuzzers ${name})
+endforeach()
