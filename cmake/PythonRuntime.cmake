@@ -7,6 +7,13 @@ add_custom_target(python_runtime ALL
             -P "${PROJECT_SOURCE_DIR}/cmake/MirrorPython.cmake"
     VERBATIM)
 
+# A runtime that cannot write its bytecode would compile itself at each crash. pip does this for a wheel.
+find_program(python_program python3)
+if(python_program AND NOT SKBUILD)
+    add_custom_command(TARGET python_runtime POST_BUILD
+        COMMAND "${python_program}" -m compileall -q "${runtime_output}" VERBATIM)
+endif()
+
 # The sources are a folder's, and any that follow.
 function(add_python_library target folder output)
     file(GLOB sources CONFIGURE_DEPENDS "${runtime_source}/${folder}/*.c")

@@ -35,19 +35,13 @@ static bool read_id(const char *text, int64_t *out, Error *err) {
 
 static bool find_default(Store *store, const RecordAction *action, int64_t *out, Error *err) {
     Records records;
-    if (!store_list(store, &records, err))
+    if (!store_find(store, (RecordFilter){action->is_default, action->several ? SIZE_MAX : 1}, &records, err))
         return false;
-    size_t accepted = 0;
-    for (size_t i = 0; i < records.count; i++) {
-        if (action->is_default && !action->is_default(&records.items[i]))
-            continue;
-        if (accepted == 0)
-            *out = records.items[i].id;
-        accepted++;
-    }
-    if (accepted < 2 || !action->several)
+    if (records.count)
+        *out = records.items[0].id;
+    if (records.count < 2)
         return true;
-    error_record(err, 0, "%zu %s", accepted, action->several);
+    error_record(err, 0, "%zu %s", records.count, action->several);
     return error_hint(err, "name one by its ID; 'darn log' lists them");
 }
 

@@ -87,7 +87,7 @@ pid_t door_listener(const char *folder, const char *name) {
 
 bool door_sweep(Arena *arena, Store *store, Error *err) {
     Records records;
-    if (!store_list(store, &records, err))
+    if (!store_list_holds(store, &records, err))
         return false;
     const char *here = prefix_for_this_machine(arena);
     for (size_t i = 0; i < records.count; i++) {

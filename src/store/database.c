@@ -24,7 +24,7 @@ static void check(Database *database, int code) {
 
 void database_open(Database *database, const char *path) {
     *database = (Database){.path = path};
-    check(database, sqlite3_open_v2(path, &database->handle, SQLITE_OPEN_READWRITE, NULL));
+    check(database, sqlite3_open_v2(path, &database->handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
     if (!database->failed)
         sqlite3_busy_timeout(database->handle, BUSY_TIMEOUT_MS);
 }

@@ -1,5 +1,5 @@
 /* database.h: SQLite with one place to check for errors. The first failure is kept, and every later call does
- * nothing, so a run of statements needs one check at its end. Only the store uses this. */
+ * nothing, so a run of statements needs one check at its end. Only the store uses this, from one thread. */
 #pragma once
 
 #include "base/error.h"

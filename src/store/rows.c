@@ -37,6 +37,7 @@ const char rows_schema[] =
     "  record INTEGER NOT NULL, position INTEGER NOT NULL, model TEXT NOT NULL, purpose TEXT NOT NULL,"
     "  prompt TEXT NOT NULL, reply TEXT, trouble TEXT, input_tokens INTEGER NOT NULL, output_tokens INTEGER NOT NULL,"
     "  is_estimate INTEGER NOT NULL, ms INTEGER NOT NULL, PRIMARY KEY (record, position));"
+    "CREATE INDEX records_by_age ON records (seen_ms DESC, choice, id DESC, outcome);"
     "CREATE INDEX events_of_run ON events (run);"
     "CREATE TRIGGER forget_parts AFTER DELETE ON records BEGIN"
     "  DELETE FROM files WHERE record = old.id; DELETE FROM frames WHERE record = old.id;"

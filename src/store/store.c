@@ -173,13 +173,30 @@ bool store_prune(Store *store, Retention retention, Error *err) {
     return database_check(database, err);
 }
 
-bool store_list(Store *store, Records *out, Error *err) {
+static bool list_records(Store *store, const char *condition, RecordFilter filter, Records *out, Error *err) {
     *out = (Records){0};
-    Query query = query_start(&store->database, SELECT_RECORDS " ORDER BY seen_ms DESC, choice, id DESC");
-    while (query_next(&query))
-        LIST_PUSH(store->arena, out, rows_read(store->arena, &query));
+    const char *sql =
+        str_format(store->arena, SELECT_RECORDS " WHERE %s ORDER BY seen_ms DESC, choice, id DESC", condition);
+    Query query = query_start(&store->database, sql);
+    while (out->count < filter.most && query_next(&query)) {
+        Record record = rows_read(store->arena, &query);
+        if (!filter.accepts || filter.accepts(&record))
+            LIST_PUSH(store->arena, out, record);
+    }
     query_end(&query);
     return database_check(&store->database, err);
+}
+
+bool store_find(Store *store, RecordFilter filter, Records *out, Error *err) {
+    return list_records(store, "1", filter, out, err);
+}
+
+bool store_list(Store *store, Records *out, Error *err) {
+    return store_find(store, (RecordFilter){.most = SIZE_MAX}, out, err);
+}
+
+bool store_list_holds(Store *store, Records *out, Error *err) {
+    return list_records(store, "outcome IN ('held', 'suspended')", (RecordFilter){.most = SIZE_MAX}, out, err);
 }
 
 bool store_get(Store *store, int64_t id, Record *out, Error *err) {

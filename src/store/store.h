@@ -35,6 +35,16 @@ bool store_prune(Store *store, Retention retention, Error *err);
 
 /* Newest first, without their patches, frames, choices, transcripts and backdrops. */
 bool store_list(Store *store, Records *out, Error *err);
+/* Those that are held or suspended. */
+bool store_list_holds(Store *store, Records *out, Error *err);
+
+typedef struct {
+    bool (*accepts)(const Record *record); /* NULL accepts any */
+    size_t most;
+} RecordFilter;
+/* The first in that list that the filter accepts. */
+bool store_find(Store *store, RecordFilter filter, Records *out, Error *err);
+
 /* out->id is 0 if there is no such record. */
 bool store_get(Store *store, int64_t id, Record *out, Error *err);
 /* The id of the heal that left a file as `part` found it, or 0. */

@@ -26,6 +26,13 @@ def pytest_configure():
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_sessionstart(session):
+    """The tests write no bytecode, so each heal would compile the runtime again."""
+    if not hasattr(session.config, "workerinput"):
+        for python in INTERPRETERS.values():
+            subprocess.run([python, "-m", "compileall", "-qq", Path(DARN).parent / "runtime" / "python"])
+
+
 def pytest_collection_modifyitems(items):
     for item in items:
         if "show" in item.fixturenames:  # the browser
@@ -72,6 +79,7 @@ class Project:
         self.root = folder / "project"
         self.files = {}
         self.environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "1", "PYTHONHASHSEED": "0"}
+        self.environment["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"  # ours would double the time of each run
         self.environment["XDG_STATE_HOME"] = str(folder / "state")
         self.environment.pop("PYTHONUNBUFFERED", None)
         for name in [name for name in self.environment if name.startswith(MODEL_VARIABLES)]:

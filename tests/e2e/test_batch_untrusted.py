@@ -28,6 +28,7 @@ GREED = {
 }
 
 
+@pytest.mark.slow
 def test_each_limit_is_reported_and_the_batch_goes_on(project):
     lay(project, {**GREED, "well": GOOD})
     results = batch(project, "--jobs=1", *FLAGS)[1]

@@ -108,18 +108,22 @@ def assert_warm(report):
     assert "each patch needs a whole run" not in report["stderr"]
 
 
-@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize(
+    "fault", [*list(FAULTS)[:2], *(pytest.param(name, marks=pytest.mark.slow) for name in list(FAULTS)[2:])]
+)
 def test_a_fault_is_repaired(project, fault):
     project.write_files(shop(*FAULTS[fault]))
     assert_warm(project.assert_repaired("--timeout=2s", *junit4()))
 
 
 @pytest.mark.parametrize("home", JDKS.values(), ids=JDKS.keys())
+@pytest.mark.slow
 def test_each_jdk(project, home):
     project.write_files(SIMPLE)
     assert_warm(project.assert_repaired(*junit4(home=home)))
 
 
+@pytest.mark.slow
 def test_static_state_does_not_leak_between_patches(project):
     members = (
         "static final List<String> SOLD = new ArrayList<>();\n\n"
@@ -133,6 +137,7 @@ def test_static_state_does_not_leak_between_patches(project):
     assert report["notes"] == []
 
 
+@pytest.mark.slow
 def test_a_deeply_nested_expression(project):
     polynomial = "(" * 60 + "x" + " * x + 0)" * 60
     members = (
@@ -142,6 +147,7 @@ def test_a_deeply_nested_expression(project):
     assert_warm(project.assert_repaired(*junit4()))
 
 
+@pytest.mark.slow
 def test_junit_5_from_its_console(project):
     project.write_files({"shop/Prices.java": PRICES, "shop/PricesTest.java": PRICES_TEST})
     console = ["java", QUICK, "-cp", f"out:{JUNIT5}", "org.junit.platform.console.ConsoleLauncher"]
@@ -150,6 +156,7 @@ def test_junit_5_from_its_console(project):
     assert (report["tests"], [test["name"] for test in report["failing"]]) == (4, ["shop.PricesTest.postage[2]"])
 
 
+@pytest.mark.slow
 def test_cases_on_a_single_source(project):
     program = """
         public class Main {

@@ -75,6 +75,7 @@ def test_flaky():
     ],
     ids=["spins", "sleeps", "floods", "hoards", "exits"],
 )
+@pytest.mark.slow
 def test_a_test_that_misbehaves_is_named(project, body, status):
     write(project, f"\ndef test_wild():\n    {body}\n")
     flags = ["--memory=1G", "--timeout=1s" if status == "hung" else "--timeout=1m", "--generators=none"]

@@ -97,6 +97,7 @@ def test_unittest_on_each_version(project, python):
     assert (report["tests"], [test["name"] for test in report["failing"]]) == (4, ["test_ages.Ages.test_0"])
 
 
+@pytest.mark.slow
 def test_cases_of_a_script(project):
     cases = {"1.in": "2 3\n", "1.out": "6\n", "2.in": "5 1\n", "2.out": "5\n"}
     script = "a, b = map(int, input().split())\nprint(a «+→*» b)\n"
@@ -186,6 +187,7 @@ def test_a_patch_that_passes_only_when_warm_is_refused(project):
     assert "on a clean copy" in report["partial"]["refusal"]
 
 
+@pytest.mark.slow
 def test_a_patch_that_spoils_the_process_does_not_hide_the_repair(project):
     source = """
         STATE = {"rate": 3}

@@ -8,6 +8,8 @@ import generated
 from conftest import INTERPRETERS
 
 
+@pytest.mark.slow
+@pytest.mark.unchecked
 def test_a_healed_run_is_the_fixed_programs_or_is_declined():
     results = list(generated.trials(60, list(INTERPRETERS.values())))
     assert [(seed, python, said) for seed, python, verdict, said in results if verdict == "HARMED"] == []

@@ -498,6 +498,7 @@ def test_notify_hears_of_the_hold_and_the_heal_and_may_answer(project):
     ("command", "cause"),
     [("exit 3", "exited with 3"), ("kill 0", "killed by signal"), ("sleep 1000", "stopped after")],
 )
+@pytest.mark.slow
 def test_notify_cannot_harm_the_run(project, command, cause):
     project.write(JOB.replace(FEE, f"«{FEE}→{FEE_FIXED}»"))
     assert cause in project.assert_healed(PYTHON, "job.py", flags=[f"--notify={command}"]).stderr

@@ -166,7 +166,9 @@ SHAPES = '''
 def test_rewritten_methods_keep_to_their_classes_and_their_strings_stay(project, model):
     checks = "(Square().area(), Line().area(), Line().about()[:8], Line().about()[-1]) == (4, 0, 'no\\nwidth', '!')"
     project.write(names=SHAPES, test_names=f"from names import *\n\ndef test_it():\n    assert {checks}\n")
-    classes = "class Square:\n    def area(self):\n        return 4\n\nclass Line:\n    def area(self):\n        return 0"
+    classes = (
+        "class Square:\n    def area(self):\n        return 4\n\nclass Line:\n    def area(self):\n        return 0"
+    )
     model.says(direct=f'```\n{classes}\n```\n```\ndef about(self):\n    return """no\nwidth""" + "!"\n```')
     project.assert_repaired(model.flag, ALONE, "--model-calls=1", "--confidence=any", *PYTEST)
 

@@ -11,7 +11,9 @@ from conftest import PYTEST
 
 RELEASED = Path(__file__).with_name("released")
 WEIGHTS = 3276  # for one word, and sizes of 1
-FEES = "FEES = {'air': 9}\n\ndef fee(kind):\n    return «FEES[kind]→FEES.get(kind, 0)»\n\nprint(fee('air'), fee('sea'))\n"
+FEES = (
+    "FEES = {'air': 9}\n\ndef fee(kind):\n    return «FEES[kind]→FEES.get(kind, 0)»\n\nprint(fee('air'), fee('sea'))\n"
+)
 
 
 def is_within(old, new):
@@ -45,7 +47,9 @@ def test_a_model_of_format_1(project):
 
     fields = b"darn model\n" + number(1) + text(b"python") + number(1) + text(b"return") + number(1) + number(1)
     fields += text(struct.pack("<f", 0.5) * WEIGHTS)
-    project.write(work="def one():\n    return 0\n", test_work="import work\n\ndef test_it():\n    assert work.one() == 1\n")
+    project.write(
+        work="def one():\n    return 0\n", test_work="import work\n\ndef test_it():\n    assert work.one() == 1\n"
+    )
     (project.root / ".darn").mkdir()
     (project.root / ".darn/seqgan-python").write_bytes(fields + number(int.from_bytes(fields, "big") % (2**55 - 55)))
     report = project.fix("--generators=seqgan", "--budget=1s", *PYTEST)

@@ -118,6 +118,7 @@ def test_workers_under_load_lose_no_response_and_search_once(project, stack):
 
 
 @pytest.mark.parametrize("stack", ["flask-gunicorn-threads", "fastapi-uvicorn", "aiohttp"])
+@pytest.mark.slow
 def test_a_thousand_requests_at_one_bug(project, stack):
     source, command = STACKS[stack]
     project.write(app=source, shop=SHOP)
@@ -153,6 +154,7 @@ def test_a_search_that_stops_an_event_loop_has_the_shorter_budget(project):
 
 
 @pytest.mark.parametrize("stack", ["flask-gunicorn", "fastapi-async-gunicorn"])
+@pytest.mark.slow
 def test_a_worker_outlives_its_masters_timeout(project, stack):
     source, command = STACKS[stack]
     project.write(app=source, shop=SHOP)
@@ -188,6 +190,7 @@ def sentry():
 
 
 @pytest.mark.parametrize("stack", ["flask-gunicorn", "django-uvicorn", "fastapi-uvicorn", "tornado", "aiohttp"])
+@pytest.mark.slow
 def test_sentry_hears_of_what_is_not_healed_and_of_nothing_else(project, sentry, stack):
     source, command = STACKS[stack]
     project.write(app=sentry.setup + source, shop=SHOP)
@@ -222,6 +225,7 @@ print(*(type(value).__name__ if job.failed() else value for job in jobs for valu
 
 
 @pytest.mark.parametrize("pool", ["prefork", "threads"])
+@pytest.mark.slow
 def test_a_celery_task_finishes(project, sentry, pool):
     project.write(app=sentry.setup + CELERY, shop=SHOP)
     for folder in ("queue", "results"):

@@ -129,6 +129,7 @@ def faulty(project):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.slow
 def test_a_model_alone_repairs_a_line_in_the_manner_of_similar_code(project, language):
     _, files, arguments = LANGUAGES[language]
     project.write_files(files)
@@ -254,6 +255,7 @@ def from_a_newer_darn(model):
         (from_a_newer_darn, "from a newer darn"),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_model_is_named_and_the_other_generators_go_on(faulty, damage, cause):
     faulty.darn("train", "--budget=100ms")
     model_of(faulty).write_bytes(damage(model_of(faulty).read_bytes()))
@@ -299,6 +301,7 @@ def test_large():
         ("conditions", "<", 1, "unrepaired"),
     ],
 )
+@pytest.mark.slow
 def test_a_baseline_keeps_to_its_kind_of_change(project, generator, sign, step, status):
     project.write(work=CLAMP.format(sign, step), test_work=CLAMP_TESTS)
     assert project.fix(f"--generators={generator}", "--confidence=any", *PYTEST)["status"] == status
