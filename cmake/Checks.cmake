@@ -10,7 +10,7 @@ if(DARN_FUZZ)
     target_compile_options(engine PUBLIC -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow)
 endif()
 
-add_library(checked_hooks OBJECT tests/checked/hooks.c)
+add_library(checked_hooks OBJECT tests/checked/hooks.c tests/checked/forks.c)
 target_compile_definitions(checked_hooks PRIVATE DARN_REPORTS="${PROJECT_BINARY_DIR}/reports")
 if(DARN_CHECKED)
     target_compile_options(engine PUBLIC --coverage)

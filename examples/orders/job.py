@@ -28,4 +28,5 @@ def main() -> None:
     print(f"takings {takings / 100:.2f}")
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -203,7 +203,7 @@ def worker(shell, command):
 
         @app.task
         def pack():
-            print("packed", slips.slip({}))
+            print("packed " + slips.slip({}))
 
         @celery.signals.worker_ready.connect
         def begin(**_):
@@ -238,7 +238,7 @@ def about_a_record(shell, command):
     asks = "--model=SPEC --generators=model --confidence=any" if "--transcript" in command else ""
     shell.run(f"darn run {asks} -- python3 job.py")
     written = re.search(r"(?:--out=|> )(\S+)", command)
-    assert "note" in shell.run(command + (f" && cat {written[1]}" if written else ""))
+    assert "slip" in shell.run(command + (f" && cat {written[1]}" if written else ""))
 
 
 @scene(r"^darn trace")
@@ -327,9 +327,9 @@ def lay_prolog(shell, command):
     shape = "{}\n" if "-g main" in command else "S = {}.\n\n\n"
     shell.project.write_files(
         {
-            "lists.pl": LISTS + main,
+            "lists.pl": ":- module(sums, [total/2, main/0]).\n" + LISTS + main,
             "tests.pl": LISTS_TESTS,
-            "lists.plt": LISTS_TESTS,
+            "lists.plt": f"    :- use_module(lists).{LISTS_TESTS}",
             "tests.plt": f"    :- consult(lists).{LISTS_TESTS}",
             "Makefile": "test:\n\tswipl -g run_tests -t halt lists.pl tests.pl\n",
             **cases("cases", **{f"{query}\n": shape.format(total) for query, total in answers.items()}),
@@ -393,7 +393,7 @@ def failing_tests(shell, command):
     assert re.search(r"darn: repaired|mistake  | 1\. ", shell.run(command))
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command[:90])
 def test_a_documented_command(project, command):
     play = next((function for pattern, function in SCENES if re.search(pattern, command)), None)
     assert play, "no scene in this file runs it"

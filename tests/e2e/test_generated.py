@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import generated
+import pytest
 from conftest import INTERPRETERS
 
 

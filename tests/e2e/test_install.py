@@ -50,7 +50,7 @@ def assert_heals(prefix, folder):
     home = folder / "home"
     shutil.copytree(CHECKOUT / "examples" / "orders", home)
     (home / "work.pl").write_text("small(X) :- X < 3.\n")
-    (home / "work.plt").write_text(
+    (home / "tests.pl").write_text(
         ":- begin_tests(work).\ntest(a) :- small(3).\ntest(b) :- small(1).\ntest(c, fail) :- small(4).\n"
         ":- end_tests(work).\n"
     )
@@ -64,7 +64,7 @@ def assert_heals(prefix, folder):
     assert "job.py" in run("darn apply", home, **options).stdout
     assert "darn" not in run("python3 job.py", home, **options).stderr
     assert "slip#" in run("echo break slip | darn trace -- python3 job.py", home, **options).stdout
-    repair = "darn fix -- swipl -g 'load_test_files([])' -g run_tests -t halt work.pl"
+    repair = "darn fix -- swipl -g run_tests -t halt work.pl tests.pl"
     assert "+small(X) :- X =< 3." in run(repair, home, **options).stdout
     assert "--on-crash" in run("man darn", home, **options).stdout
     assert (prefix / "share/bash-completion/completions/darn").exists()

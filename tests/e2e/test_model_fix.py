@@ -175,7 +175,8 @@ def test_rewritten_methods_keep_to_their_classes_and_their_strings_stay(project,
 
 MISFITS = {
     "part of a word": block("ame[0]", "ame"),
-    "a hunk with no place": f"```diff\n@@ -0,0 +1 @@\n+import os\n@@ -9 +9 @@\n-    return name[0]\n+    return {RIGHT}\n```",
+    "a hunk with no place": "```diff\n@@ -0,0 +1 @@\n+import os\n"
+    f"@@ -9 +9 @@\n-    return name[0]\n+    return {RIGHT}\n```",
 }
 
 
