@@ -163,6 +163,9 @@ static bool mount_private_folders(const Layout *layout, const Sandbox *sandbox) 
     if (!mount_empty(layout, "/dev") || !mount_empty(layout, "/var/tmp") ||
         (is_hidden(sandbox, "/run/") && !mount_empty(layout, "/run")))
         return false;
+    /* In a sticky folder, Linux lets none but its owner open a device as `>/dev/null` does. */
+    if (chmod("/dev", S_IRWXU | S_IRGRP | S_IXGRP | S_IROTH | S_IXOTH) != 0)
+        return walls_fail(layout->failure, "cannot set the mode of '/dev'");
     mkdir("/dev/shm", ACCESSPERMS);
     mkdir("/dev/pts", ACCESSPERMS);
     for (size_t i = 0; i < COUNT(device_links); i++)

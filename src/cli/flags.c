@@ -49,9 +49,8 @@ int64_t flags_budget_ms(const Options *options, int64_t usual_ms) {
 }
 
 bool flags_read_candidates(Arena *arena, Options *options, Error *err) {
-    const char *here = options->candidates.count ? path_resolve(arena, ".") : NULL;
     for (size_t i = 0; i < options->candidates.count; i++)
-        if (!launch_add_candidate(arena, &options->settings, here, options->candidates.items[i], err))
+        if (!launch_add_candidate(arena, &options->settings, options->here, options->candidates.items[i], err))
             return false;
     return true;
 }

@@ -67,6 +67,7 @@ typedef struct {
 
 typedef struct {
     Settings settings;       /* with its paths resolved, but no root, engine or candidates yet */
+    const char *here;        /* the current folder, resolved, once the root is known */
     Strings candidates;      /* as written */
     MendingSettings tests;   /* only what its own flags say */
     const char *needs_model; /* a flag that named a part which asks one; or NULL */

@@ -27,11 +27,11 @@ static const Command *find_command(Arena *arena, const char *name, Error *err) {
     return NULL;
 }
 
-static bool find_root(Arena *arena, Project *project, Error *err) {
-    const char *here = path_resolve(arena, ".");
-    if (!here)
+static bool find_root(Arena *arena, Options *options, Error *err) {
+    options->here = path_resolve(arena, ".");
+    if (!options->here)
         return error_errno(err, errno, "cannot find the current folder");
-    project->root = project_find_root(arena, here);
+    options->settings.project.root = project_find_root(arena, options->here);
     return true;
 }
 
@@ -43,7 +43,7 @@ static Status run_command(Arena *arena, const char *name, const char *const *wor
         return STATUS_ERROR;
     }
     Options options;
-    if (!parse_options(arena, command, words, &options, &err) || !find_root(arena, &options.settings.project, &err)) {
+    if (!parse_options(arena, command, words, &options, &err) || !find_root(arena, &options, &err)) {
         page_print_error(&err, NULL);
         return command->failure;
     }

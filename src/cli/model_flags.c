@@ -88,7 +88,7 @@ bool model_flags_finish(Arena *arena, Options *options, const char **warning, Er
     if (!model->spec)
         return true;
     endpoint_find_address(model);
-    model->folder = path_resolve(arena, ".");
+    model->folder = options->here;
     return model_check(arena, model, warning, err);
 }
 

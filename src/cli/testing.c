@@ -13,7 +13,6 @@
 #include "report/page.h"
 #include "store/store.h"
 
-#include <errno.h>
 #include <string.h>
 
 enum { USUAL_BUDGET_MS = 60000, BUDGET_MS_IN_A_BATCH = 6000, LEAST_WHOLE_MS = 60000, WHOLE_FACTOR = 4 };
@@ -46,9 +45,6 @@ int64_t testing_budget_ms(const Options *options) {
 static bool complete_settings(Arena *arena, Options *options, Error *err) {
     Settings *common = &options->settings;
     Installation installation;
-    const char *here = path_resolve(arena, ".");
-    if (!here)
-        return error_errno(err, errno, "cannot find the current folder");
     if (!check_options(options, err) || !launch_find_installation(arena, &installation, err) ||
         !flags_read_candidates(arena, options, err))
         return false;
@@ -67,7 +63,7 @@ static bool complete_settings(Arena *arena, Options *options, Error *err) {
     settings->confidence = flags_has(options, "confidence") ? common->confidence : LEVEL_LIKELY;
     TestPlan *plan = &settings->suite.plan;
     plan->project = &common->project;
-    plan->folder = path_relative(arena, here, common->project.root);
+    plan->folder = path_relative(arena, options->here, common->project.root);
     plan->command = options->operands.items;
     plan->runtimes = installation.runtimes;
     plan->seed = common->seed;

@@ -18,7 +18,7 @@ from model_servers import NAME, Model, block
 from services import free_port, wait_until
 from test_train import good_code
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.unchecked]
 
 GRADES = {
     "grades.py": "def passes(mark):\n    return mark «>→>=» 40\n",

@@ -64,8 +64,10 @@ def assert_heals(prefix, folder):
     assert "job.py" in run("darn apply", home, **options).stdout
     assert "darn" not in run("python3 job.py", home, **options).stderr
     assert "slip#" in run("echo break slip | darn trace -- python3 job.py", home, **options).stdout
-    repair = "darn fix -- swipl -g run_tests -t halt work.pl tests.pl"
+    repair = "darn fix --budget=20s -- swipl -g run_tests -t halt work.pl tests.pl"
     assert "+small(X) :- X =< 3." in run(repair, home, **options).stdout
+    (home / "check.sh").write_text("echo quiet >/dev/null && echo done >/dev/stderr && python3 job.py\n")
+    assert "nothing to repair" in run("! darn fix -- sh check.sh", home, **options).stderr
     assert "--on-crash" in run("man darn", home, **options).stdout
     assert (prefix / "share/bash-completion/completions/darn").exists()
 

@@ -110,10 +110,12 @@ def good_code(language="python", folder=""):
 
 def train(project, *flags):
     """On a busy machine the budget may end first."""
+    told = ""
     while True:
         done = project.darn("train", "--json", *flags)
+        told += done.stderr
         assert done.returncode in (0, 1), done.stderr
-        report = {**json.loads(done.stdout), "stderr": done.stderr}
+        report = {**json.loads(done.stdout), "stderr": told}
         if report["status"] == "finished":
             return report
 
