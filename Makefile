@@ -5,7 +5,7 @@ VENV := build/venv
 PYTEST := $(VENV)/bin/pytest --numprocesses=$(JOBS)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all packages tools install wheel demo test test-full checked test-checked fuzz lint bench clean
+.PHONY: all packages tools install wheel demo test test-full checked test-checked faults fuzz lint bench clean
 
 all: packages
 	@test -f build/Makefile || cmake -S . -B build -G "Unix Makefiles"
@@ -49,6 +49,10 @@ test-checked: checked tools
 	cd build/checked && ctest --output-on-failure
 	DARN=$(CURDIR)/build/checked/darn $(PYTEST) -m "not other_python and not unchecked"
 	scripts/judge-checked build/checked $(VENV)
+
+# Every call in turn, where `test-full` tries a sample.
+faults: all tools
+	DARN_TEST_CALLS=100000 $(PYTEST) --timeout=3600 -m slow tests/e2e/test_faults.py
 
 fuzz: packages
 	@scripts/install-packages fuzz

@@ -7,7 +7,7 @@ endif()
 
 if(DARN_FUZZ)
     # An empty list has no array, and clang objects to adding 0 to its null pointer. C2y and GCC allow that.
-    target_compile_options(engine PUBLIC -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow)
+    target_compile_options(engine PUBLIC -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow -Wno-pass-failed)
 endif()
 
 add_library(checked_hooks OBJECT tests/checked/hooks.c tests/checked/forks.c)

@@ -16,6 +16,14 @@ static TestStatus reply_status(const json_t *name) {
     return index < 0 ? TEST_CRASHED : (TestStatus)index;
 }
 
+static double up_to(double most, const json_t *number) {
+    return MIN(MAX(json_number_value(number), 0), most);
+}
+
+static TestResult read_result(const json_t *status, const json_t *closeness) {
+    return (TestResult){reply_status(status), up_to(1, closeness)};
+}
+
 /* A type comes as a kind and a name, then those of its items, and so on. */
 static const Type *read_type(Arena *arena, const json_t *chain) {
     const Type *item = NULL;
@@ -72,9 +80,8 @@ static Test read_test(Arena *arena, const json_t *fields, const Indexes *places,
         .detail = message_text(arena, fields, "detail", NULL),
         .call = message_frame(arena, json_object_get(fields, "call")),
         .stop = message_frame(arena, json_object_get(fields, "stop")),
-        .result = {reply_status(json_object_get(fields, "status")),
-                   json_number_value(json_object_get(fields, "closeness"))},
-        .ms = json_number_value(json_object_get(fields, "ms")),
+        .result = read_result(json_object_get(fields, "status"), json_object_get(fields, "closeness")),
+        .ms = up_to(INT32_MAX, json_object_get(fields, "ms")),
         .is_flaky = json_is_true(json_object_get(fields, "is_flaky")),
     };
     const json_t *covered = json_object_get(fields, "covered");
@@ -125,8 +132,7 @@ Probes reply_read_probes(Arena *arena, const json_t *reply, size_t variants) {
 void reply_read_results(const json_t *results, const Job *job) {
     for (size_t i = 0; i < json_array_size(results) && i < job->tests.count; i++) {
         const json_t *result = json_array_get(results, i);
-        job->results[i] =
-            (TestResult){reply_status(json_array_get(result, 0)), json_number_value(json_array_get(result, 1))};
+        job->results[i] = read_result(json_array_get(result, 0), json_array_get(result, 1));
     }
 }
 

@@ -154,7 +154,9 @@ static void wind_up(Server *server) {
 }
 
 void mcp_serve(Arena *arena, const char *engine, size_t most_bytes) {
-    Server server = {.toolbox = {arena, engine, most_bytes}, .has_input = true, .queue = json_array()};
+    Server server = {.toolbox = {.arena = arena, .engine = engine, .most_bytes = most_bytes},
+                     .has_input = true,
+                     .queue = json_array()};
     server.line = (Buf){.arena = &server.line_arena};
     (void)signal(SIGPIPE, SIG_IGN);
     interrupt_catch();

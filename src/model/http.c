@@ -198,7 +198,7 @@ static double header_ms(const HttpResponse *response, const char *name, double u
     double number = strtod(text, &end);
     if (text[0] && !*end)
         return number >= 0 ? number * unit_ms : -1;
-    time_t date = may_be_date && text[0] ? curl.getdate(text, NULL) : -1;
+    time_t date = may_be_date && text[0] && curl.getdate ? curl.getdate(text, NULL) : -1;
     return date < 0 ? -1 : MAX((double)date * 1000 - (double)clock_wall_ms(), 0);
 }
 

@@ -3,7 +3,9 @@
 
 #include <stddef.h>
 
-#if defined(__x86_64__) && __GNUC__ >= 12 /* its levels have fused multiplication and addition too */
+#ifdef __clang__ /* Clang 14 gives such a function no symbol that another file can call */
+#define VECTORISED
+#elif defined(__x86_64__) && __GNUC__ >= 12 /* its levels have fused multiplication and addition too */
 #define VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #elif defined(__x86_64__)
 #define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))

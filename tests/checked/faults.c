@@ -32,6 +32,8 @@ typedef struct {
 } Plan;
 
 static Plan *plan;
+/* The sandbox reads /proc/PID/stat of the machine's every process, again and again. Those calls are not numbered. */
+static _Thread_local int census = -1;
 
 __attribute__((constructor)) static void read_plan(void) {
     const char *path = getenv("FAULTS_PLAN");
@@ -80,13 +82,20 @@ int openat(int folder, const char *path, int flags, ...) {
     va_start(rest, flags);
     mode_t mode = has_mode(flags) ? va_arg(rest, mode_t) : 0;
     va_end(rest);
+    if (strstr(path, "/stat"))
+        return census = NEXT(openat)(folder, path, flags, mode);
     return is_spoilt("openat") ? -1 : NEXT(openat)(folder, path, flags, mode);
+}
+
+ssize_t read(int fd, void *into, size_t count) {
+    bool is_census = fd == census;
+    census = -1;
+    return !is_census && is_spoilt("read") ? -1 : NEXT(read)(fd, into, count);
 }
 
 SPOIL_OPEN(open)
 SPOIL_OPEN(open64)
 SPOIL(DIR *, NULL, opendir, (const char *a), (a))
-SPOIL(ssize_t, -1, read, (int a, void *b, size_t c), (a, b, c))
 SPOIL(ssize_t, -1, pread64, (int a, void *b, size_t c, off64_t d), (a, b, c, d))
 SPOIL(ssize_t, -1, pread, (int a, void *b, size_t c, off_t d), (a, b, c, d))
 SPOIL(ssize_t, -1, pwrite, (int a, const void *b, size_t c, off_t d), (a, b, c, d))

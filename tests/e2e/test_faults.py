@@ -135,17 +135,17 @@ class Trial:
 
 
 COMMANDS = ["fix", "apply", "revert", "train", "heal"]
+MOST_CALLS = int(os.environ.get("DARN_TEST_CALLS", 80))
 
 
 @pytest.mark.parametrize("kills", [False, True], ids=["fails", "kills"])
 @pytest.mark.parametrize("command", COMMANDS)
-@pytest.mark.parametrize("is_sample", [True, pytest.param(False, marks=[pytest.mark.slow, pytest.mark.unchecked])])
-def test_the_nth_call_is_spoilt(project, command, kills, is_sample):
+@pytest.mark.parametrize("most", [8, pytest.param(MOST_CALLS, marks=[pytest.mark.slow, pytest.mark.unchecked])])
+def test_the_nth_call_is_spoilt(project, command, kills, most):
     trial = Trial(project, command)
     calls = trial.spoil(0, kills)
     assert calls > 30
-    numbers = range(1, calls + 1)
-    for number in random.Random(1).sample(numbers, 8) if is_sample else numbers:
+    for number in random.Random(1).sample(range(1, calls + 1), min(most, calls)):
         trial.spoil(number, kills)
 
 
