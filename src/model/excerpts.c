@@ -28,7 +28,7 @@ Span definition_span(Arena *arena, const Language *language, const Node *functio
     const char *name = definition_name(arena, language, function);
     const Node *first = node_first(function->parent);
     const Node *last = function;
-    for (const Node *node = first; node && node != function; node = node_next(node))
+    for (const Node *node = first; node != function; node = node_next(node))
         if (!is_clause_of(arena, language, node, name))
             first = node_next(node);
     while (is_clause_of(arena, language, node_next(last), name))

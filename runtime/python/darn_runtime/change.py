@@ -10,6 +10,7 @@ from typing import Any
 from . import defining, definitions, late_imports, matching, migration, native, versions
 from .census import Census
 from .definitions import ADDS, REBINDS, RUNS, Edit
+from .flags import ITERABLE_COROUTINE
 from .forks import Obstacle
 from .frames import Paused
 from .numbering import FUNCTIONS, lines_of
@@ -206,7 +207,7 @@ def _swap_code(function: FunctionType, code: CodeType) -> None:
     if old.co_freevars != code.co_freevars:
         cells = dict(zip(old.co_freevars, function.__closure__ or ()))
         native.set_closure(function, tuple(cells[name] for name in code.co_freevars) or None)
-    extra_flags = old.co_flags & versions.ITERABLE_COROUTINE
+    extra_flags = old.co_flags & ITERABLE_COROUTINE
     if extra_flags:
         running = versions.known(code)
         assert running is not None

@@ -14,6 +14,7 @@ from types import FrameType
 from typing import Any
 
 from . import continuation, forks, local_definitions, native, values, variables
+from .flags import SUSPENDS
 from .flow import Node
 from .frames import Paused
 from .pairing import Pairing
@@ -73,7 +74,7 @@ def _run(paused: Paused, start: Point, routine: Routine, entry: Node, stop: Node
         sys.settrace(on_event)
         with contextlib.suppress(BaseException):
             result = launch()
-            if running.code.co_flags & continuation.SUSPENDS:
+            if running.code.co_flags & SUSPENDS:
                 result.send(None)
         sys.settrace(None)
 

@@ -18,6 +18,7 @@ from typing import Any, NoReturn
 from . import continuation, defining, definitions, forks, native, values
 from .crash import Crash
 from .effects import EffectWatcher
+from .flags import SUSPENDS
 from .frames import Paused, outwards
 from .points import Point
 from .versions import Version
@@ -124,7 +125,7 @@ class _Rerun:
         gc.collect()  # empties the free lists, whose memory would pass for old
         gc.disable()
         native.reset_sandbox(True)
-        sys.call_tracing(self._run_watched, (start, bool(running.code.co_flags & continuation.SUSPENDS)))
+        sys.call_tracing(self._run_watched, (start, bool(running.code.co_flags & SUSPENDS)))
         return {"obstacle": _DIFFERS}
 
     def _run_watched(self, start: Any, suspends: bool) -> None:
