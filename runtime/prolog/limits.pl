@@ -5,6 +5,7 @@
             with_stack_limit/2
           ]).
 :- set_module(base(system)).
+:- use_module(library(lists), [nth0/4]).
 :- use_module(library(unix), [kill/2]).
 
 :- meta_predicate limited(0, +, -), unless_stopped_late(0), with_stack_limit(+, 0).
@@ -17,6 +18,8 @@ kill_seconds(Seconds, Wall) :- Wall is Seconds * 4 + 4.
 library_seconds(5).
 
 start_limits :-
+    % Its first call autoloads must_be/2, which a limit met at that moment would leave undefined.
+    nth0(0, [_], _, _),
     thread_self(Worker),
     thread_create(watch(Worker, idle), _, [detached(true)]).
 
