@@ -68,6 +68,17 @@ def test_a_500_becomes_a_200_and_a_mapped_error_is_left_alone(project, stack):
     assert [(each["outcome"], each["times"]) for each in records(project)] == [("declined", 1), ("healed", 1)]
 
 
+@pytest.mark.slow
+def test_the_thread_pool_of_an_older_anyio(project):
+    older = project.folder / "older"
+    install = [sys.executable, "-m", "pip", "install", "--no-deps", f"--target={older}", "anyio==4.16.0"]
+    assert project.run(*install, cwd=project.folder).returncode == 0
+    project.environment["PYTHONPATH"] = str(older)
+    project.write(app=plain(FASTAPI), shop=SHOP)
+    with Server(project, [*ASYNCIO, "app:app"], *given(project)) as server:
+        assert [server.get("/mapped/x"), server.get("/fee/rail")] == [(422, "bad"), (200, "0")]
+
+
 @pytest.mark.parametrize("loop", [ASYNCIO, UVLOOP], ids=["asyncio", "uvloop"])
 def test_a_handler_that_awaits_after_its_bug(project, loop):
     project.write(

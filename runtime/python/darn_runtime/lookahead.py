@@ -238,9 +238,13 @@ class _Follower:
         if future is not None:
             self.loop_turns = 0
             try:
-                sys.call_tracing(relay.deliver, (future, arrived))
+                sys.call_tracing(self.deliver, (future, arrived))
             finally:
                 forks.finish()
+
+    def deliver(self, future: Any, error: BaseException) -> None:
+        tracing.start(self.on_call)  # or 3.11 would report no call until the next exception
+        relay.deliver(future, error)
 
     def has_let_go(self, frame: FrameType) -> bool:
         if frame.f_code.co_filename == TRAMPOLINE_FILE or triage.operation_at(frame) in CLEAN_UP:

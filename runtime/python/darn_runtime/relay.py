@@ -71,6 +71,13 @@ def deliver(future: Any, error: BaseException) -> None:
         asyncio._leave_task(loop, interrupted)
     if not future.done():
         future.set_exception(error)
+    # The waiter came last. A callback before it may wake other tasks, as by freeing a place in the pool.
+    for callback in reversed(steps.copy()):
+        steps[:] = [callback]
+        _run_as_they_come(steps)
+
+
+def _run_as_they_come(steps: list[tuple[Any, ...]]) -> None:
     for count, (context, *call) in enumerate(steps):
         if count == _MOST_STEPS:
             return

@@ -66,7 +66,8 @@ _CARRIERS = {
 
 # These may hand it to a task of an event loop in another thread: see relay.py.
 _RELAYS = {
-    ("/anyio/_backends/_asyncio.py", "run"),
+    ("/anyio/_backends/_asyncio.py", "run"),  # before AnyIO 4.17
+    ("/anyio/_backends/_asyncio.py", "_run_job"),
     ("/concurrent/futures/thread.py", "run"),
     ("/asgiref/current_thread_executor.py", "run"),
 }
