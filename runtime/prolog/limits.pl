@@ -5,7 +5,6 @@
             with_stack_limit/2
           ]).
 :- set_module(base(system)).
-:- use_module(library(lists), [nth0/4]).
 :- use_module(library(unix), [kill/2]).
 
 :- meta_predicate limited(0, +, -), unless_stopped_late(0), with_stack_limit(+, 0).
@@ -18,8 +17,6 @@ kill_seconds(Seconds, Wall) :- Wall is Seconds * 4 + 4.
 library_seconds(5).
 
 start_limits :-
-    % Its first call autoloads must_be/2, which a limit met at that moment would leave undefined.
-    nth0(0, [_], _, _),
     thread_self(Worker),
     thread_create(watch(Worker, idle), _, [detached(true)]).
 
@@ -30,6 +27,7 @@ limited(Goal, limit(Steps, Ms), Ending) :-
     catch(setup_call_cleanup(begin_run(Seconds), counted(Goal, Steps, Own), set_flag('$darn_run', 0)),
           Ball,
           caught(Ball, Own)),
+    finish_autoloads,
     nb_getval('$darn_stop', Stop),
     (   Stop == none
     ->  Ending = Own
@@ -120,8 +118,8 @@ watched_goal(catch(Goal, Ball, Handler), catch(Goal, Ball, (darn_limits:pass_on(
 watched_goal(call_with_inference_limit(Goal, Steps, Result), darn_limits:own_limit(Module:Goal, Steps, Result)) :-
     prolog_load_context(module, Module).
 
-:- multifile user:goal_expansion/2, user:prolog_load_file/2.
-:- dynamic user:goal_expansion/2, user:prolog_load_file/2.
+:- multifile user:goal_expansion/2, user:prolog_load_file/2, user:exception/3.
+:- dynamic user:goal_expansion/2, user:prolog_load_file/2, user:exception/3, autoload_begun/1.
 
 user:goal_expansion(Goal, Watched) :-
     watched_goal(Goal, Watched),
@@ -139,6 +137,19 @@ user:prolog_load_file(_, _) :-
     Longer is max(Seconds, Least),
     set_flag('$darn_seconds', Longer),
     fail.
+
+% A predicate whose autoload is cut short stays undefined for later runs, unless it is asked for again.
+user:exception(undefined_predicate, Indicator, _) :-
+    assertz(autoload_begun(Indicator)),
+    fail.
+
+finish_autoloads :-
+    forall(retract(autoload_begun(Indicator)), finish_autoload(Indicator)).
+
+finish_autoload(Indicator) :-
+    strip_module(user:Indicator, Module, Name/Arity),
+    functor(Head, Name, Arity),
+    ignore(catch(predicate_property(Module:Head, defined), _, true)).
 
 watch(Worker, Seen) :-
     tick_seconds(Tick),

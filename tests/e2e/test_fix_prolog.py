@@ -4,6 +4,7 @@ import json
 import textwrap
 
 import pytest
+from conftest import CHECKOUT
 
 PLUNIT = ["--", "swipl", "-g", "run_tests", "-t", "halt", "work.pl", "tests.pl"]
 
@@ -360,3 +361,12 @@ def test_a_patch_that_halts_is_no_repair(project):
     lay(project, TOTAL.replace("«=→is» X + Rest", "= X + Rest«→, halt»"), TOTAL_TESTS)
     report = project.fix("--generators=none", f"--candidate={project.diff()}", *PLUNIT)
     assert (report["exit"], report["tried"]) == (1, 1)
+
+
+@pytest.mark.parametrize("inferences", [20, 100])
+def test_a_limit_met_during_an_autoload_leaves_later_runs_whole(project, inferences):
+    limits = CHECKOUT / "runtime" / "prolog" / "limits"
+    run = "limited(nth0(0, [a], _, _), limit(Most, 5000), Ending), writeln(Ending)"
+    goal = f"start_limits, forall(member(Most, [{inferences}, 9999]), ({run}))"
+    project.write_files({"work.pl": f":- use_module('{limits}').\n:- use_module(library(lists)).\n"})
+    assert project.run("swipl", "-g", goal, "-t", "halt", "work.pl").stdout.split() == ["endless", "true"]
