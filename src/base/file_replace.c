@@ -1,5 +1,4 @@
-/* A new text is written without a name where the file system allows, so that a kill leaves nothing beside its target.
- */
+/* Where the file system allows, a new text is written without a name, so that a kill leaves nothing behind. */
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"

@@ -161,3 +161,14 @@ uint64_t str_checksum(Str str) {
         sum = (sum << 8 | (unsigned char)str.data[i]) % prime;
     return sum;
 }
+
+StrList str_words(Arena *arena, Str text) {
+    StrList words = {0};
+    for (size_t start = 0, end = 0; start < text.len; start = end + 1) {
+        for (end = start; end < text.len && !isspace((unsigned char)text.data[end]);)
+            end++;
+        if (end > start)
+            LIST_PUSH(arena, &words, str_slice(text, start, end));
+    }
+    return words;
+}

@@ -42,6 +42,8 @@ Str str_cut(Str *rest, char separator);
 size_t str_find(Str str, Str part);
 /* Without the blanks and line ends at either end. */
 Str str_trim(Str str);
+/* The runs of bytes between blanks, as slices. */
+StrList str_words(Arena *arena, Str text);
 Str str_replace_all(Arena *arena, Str str, Str old, Str new);
 
 /* The bytes as a number in base 256, modulo 2^55 - 55. It shows an accident, and not an attack. */

@@ -76,9 +76,9 @@ static bool next(void *self, Errand *out, size_t *number) {
     return true;
 }
 
-static bool keep(Results *results, const Entrant *entrant, json_t *entry, Error *err) {
+static bool keep(ResultFile *results, const Entrant *entrant, json_t *entry, Error *err) {
     json_t *named = entrant_entry(entrant, entry);
-    bool ok = results_add(results, named, err);
+    bool ok = result_file_add(results, named, err);
     json_decref(named);
     return ok;
 }
@@ -102,7 +102,7 @@ static bool share_with_twins(const Batching *batching, Error *err) {
             lacks_result(batching, entrant) ? entrant_result(entrant->twin, batching->results) : NULL;
         if (!shared)
             continue;
-        json_t *entry = results_read(batching->results, shared, err);
+        json_t *entry = result_file_read(batching->results, shared, err);
         ok = entry && keep(batching->results, entrant, entry, err);
         json_decref(entry);
     }

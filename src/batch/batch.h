@@ -8,7 +8,7 @@ typedef struct {
     const Terms *terms;
     Shard shard;
     size_t crew_size;
-    Results *results;
+    ResultFile *results;
     Listener listener;
 } Batching;
 

@@ -53,8 +53,8 @@ bool entrant_is_in(const Entrant *entrant, Shard shard) {
     return entrant->rank % shard.count == shard.index;
 }
 
-const Result *entrant_result(const Entrant *entrant, const Results *results) {
-    const Result *result = results_find(results, entrant->submission->name);
+const Result *entrant_result(const Entrant *entrant, const ResultFile *results) {
+    const Result *result = result_file_find(results, entrant->submission->name);
     bool holds = result && strcmp(result->digest, entrant->digest) == 0 &&
                  (result->is_new || strcmp(result->status, ENTRY_ERROR) != 0);
     return holds ? result : NULL;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "batch/errand.h"
-#include "batch/results.h"
+#include "batch/result_file.h"
 
 typedef struct Entrant Entrant;
 struct Entrant {
@@ -22,6 +22,6 @@ Roll roll_call(Arena *arena, const Submissions *submissions, const Terms *terms,
 
 bool entrant_is_in(const Entrant *entrant, Shard shard);
 /* Its result, unless that is of other files or settings, or is an earlier run's error. */
-const Result *entrant_result(const Entrant *entrant, const Results *results);
+const Result *entrant_result(const Entrant *entrant, const ResultFile *results);
 /* A copy of the entry with the entrant's name and digest, and those first. */
 json_t *entrant_entry(const Entrant *entrant, json_t *entry);

@@ -22,9 +22,9 @@ const char *slurm_folder(Arena *arena, const char *out) {
     return str_format(arena, "%s.shards", out);
 }
 
-static bool copy_result(const Results *from, const Result *result, Results *to, Error *err) {
-    json_t *entry = results_read(from, result, err);
-    bool ok = entry && results_add(to, entry, err);
+static bool copy_result(const ResultFile *from, const Result *result, ResultFile *to, Error *err) {
+    json_t *entry = result_file_read(from, result, err);
+    bool ok = entry && result_file_add(to, entry, err);
     json_decref(entry);
     return ok;
 }
@@ -32,8 +32,8 @@ static bool copy_result(const Results *from, const Result *result, Results *to, 
 /* An error counts as a result only in the run that met it. */
 static bool merge_file(const Batching *batching, const char *path, bool takes_errors, Error *err) {
     Arena scratch = {0};
-    Results shard;
-    bool ok = results_peek(&scratch, path, &shard, err);
+    ResultFile shard;
+    bool ok = result_file_peek(&scratch, path, &shard, err);
     for (size_t i = 0; i < shard.all.count; i++)
         shard.all.items[i]->is_new = takes_errors;
     for (size_t i = 0; ok && i < batching->roll->count; i++) {
@@ -42,7 +42,7 @@ static bool merge_file(const Batching *batching, const char *path, bool takes_er
         if (result && !entrant_result(entrant, batching->results))
             ok = copy_result(&shard, result, batching->results, err);
     }
-    results_close(&shard);
+    result_file_close(&shard);
     arena_release(&scratch);
     return ok;
 }
@@ -59,15 +59,15 @@ static bool merge(Arena *arena, const Batching *batching, const char *folder, bo
 /* So that no task judges what has a result. */
 static bool deal_results(const Batching *batching, const char *folder, Shard shard, Error *err) {
     Arena scratch = {0};
-    Results own;
-    bool ok = results_open(&scratch, str_format(&scratch, "%s/%zu.jsonl", folder, shard.index), 0, &own, err);
+    ResultFile own;
+    bool ok = result_file_open(&scratch, str_format(&scratch, "%s/%zu.jsonl", folder, shard.index), 0, &own, err);
     for (size_t i = 0; ok && i < batching->roll->count; i++) {
         const Entrant *entrant = &batching->roll->items[i];
         const Result *result = entrant_is_in(entrant, shard) ? entrant_result(entrant, batching->results) : NULL;
         if (result && !entrant_result(entrant, &own))
             ok = copy_result(batching->results, result, &own, err);
     }
-    results_close(&own);
+    result_file_close(&own);
     arena_release(&scratch);
     return ok;
 }

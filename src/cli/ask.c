@@ -44,7 +44,7 @@ void ask_begin(Dialogue *dialogue) {
 }
 
 static void try_wish(Dialogue *dialogue, Wish wish) {
-    Answer answer = hold_try(dialogue->hold, wish);
+    HoldAnswer answer = hold_try(dialogue->hold, wish);
     if (!dialogue->hold->session->is_waiting)
         return;
     dialogue->wish = wish;

@@ -13,13 +13,13 @@
 /* A caller that says nothing must not keep the engine from the others. */
 enum { PATIENCE_MS = 2000 };
 
-static const char *result_of(const Hold *hold, const Answer *answer) {
+static const char *result_of(const Hold *hold, const HoldAnswer *answer) {
     if (hold->session->is_waiting)
         return answer->kind == ANSWER_UNACCEPTED ? "unaccepted" : "refused";
     return outcome_names[hold->session->records.items[0].outcome];
 }
 
-static void reply(const Hold *hold, int connection, const Answer *answer) {
+static void reply(const Hold *hold, int connection, const HoldAnswer *answer) {
     Arena *arena = hold->session->arena;
     Buf page = {.arena = arena};
     report_answer(&page, hold, answer);
@@ -32,16 +32,16 @@ static void reply(const Hold *hold, int connection, const Answer *answer) {
     channel_send(connection, "answer", fields, clock_now_ms() + PATIENCE_MS, &ignored);
 }
 
-static Answer act_on(Hold *hold, int connection, const json_t *request) {
+static HoldAnswer act_on(Hold *hold, int connection, const json_t *request) {
     Error err;
     if (!door_check_peer(connection, &err))
-        return (Answer){.kind = ANSWER_REFUSED, .reason = str_format(hold->session->arena, "%s", err.text)};
+        return (HoldAnswer){.kind = ANSWER_REFUSED, .reason = str_format(hold->session->arena, "%s", err.text)};
     if (strcmp(channel_type(request), "crash") == 0) {
         hold_let_crash(hold, "a person let it crash");
-        return (Answer){.kind = ANSWER_REFUSED};
+        return (HoldAnswer){.kind = ANSWER_REFUSED};
     }
     if (strcmp(channel_type(request), "resume") != 0)
-        return (Answer){.kind = ANSWER_REFUSED, .reason = "the request is not one that this darn knows"};
+        return (HoldAnswer){.kind = ANSWER_REFUSED, .reason = "the request is not one that this darn knows"};
     Wish wish = {
         .choice = (long)json_integer_value(json_object_get(request, "choice")),
         .accepts_changes = json_is_true(json_object_get(request, "accept")),
@@ -67,7 +67,7 @@ Suspension caller_serve(Hold *hold) {
     json_t *request = channel_receive(connection, clock_now_ms() + PATIENCE_MS, &ignored);
     const char *image = request ? agree_to_sleep(hold, connection, request) : NULL;
     if (request && !image) {
-        Answer answer = act_on(hold, connection, request);
+        HoldAnswer answer = act_on(hold, connection, request);
         reply(hold, connection, &answer);
     }
     json_decref(request);

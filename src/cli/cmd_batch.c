@@ -85,8 +85,8 @@ static bool judge_on_slurm(Arena *arena, const Options *options, const Batching 
     return slurm_judge(arena, batching, &array, err);
 }
 
-static const char *first_error(Arena *arena, const Results *results, const Result *result) {
-    json_t *entry = results_read(results, result, &(Error){0});
+static const char *first_error(Arena *arena, const ResultFile *results, const Result *result) {
+    json_t *entry = result_file_read(results, result, &(Error){0});
     const char *text = str_format(arena, "%s: %s", result->name, json_words_at(entry, "error"));
     json_decref(entry);
     return text;
@@ -125,7 +125,7 @@ static bool sum_up(Arena *arena, const Batching *batching, Summary *out, Error *
     for (const Entrant *entrant = batching->roll->items; entrant < batching->roll->items + batching->roll->count;
          entrant++) {
         LIST_PUSH(arena, &names, entrant->submission->name);
-        results_outdate(batching->results, entrant->submission->name, entrant->digest);
+        result_file_outdate(batching->results, entrant->submission->name, entrant->digest);
         const Result *result =
             entrant_is_in(entrant, batching->shard) ? entrant_result(entrant, batching->results) : NULL;
         if (!result)
@@ -135,15 +135,15 @@ static bool sum_up(Arena *arena, const Batching *batching, Summary *out, Error *
         if (!out->first_error && strcmp(result->status, ENTRY_ERROR) == 0)
             out->first_error = first_error(arena, batching->results, result);
     }
-    return interrupt_is_pending() || results_tidy(batching->results, &names, err);
+    return interrupt_is_pending() || result_file_tidy(batching->results, &names, err);
 }
 
-static bool judge(Arena *arena, Options *options, Results *results, Summary *out, Error *err) {
+static bool judge(Arena *arena, Options *options, ResultFile *results, Summary *out, Error *err) {
     const BatchOptions *batch = &options->batch;
     Submissions submissions;
     Terms terms;
     if (!check_flags(arena, options, err) || !take_in(arena, options, &submissions, err) ||
-        !judging_terms(arena, options, &terms, err) || !results_open(arena, batch->out, 0, results, err))
+        !judging_terms(arena, options, &terms, err) || !result_file_open(arena, batch->out, 0, results, err))
         return false;
     interrupt_catch();
     ProgressLine line;
@@ -188,11 +188,11 @@ static void print(Arena *arena, const Options *options, const Summary *summary) 
 }
 
 static Status run(Arena *arena, Options *options) {
-    Results results = {0};
+    ResultFile results = {0};
     Summary summary = {.tally.arena = arena};
     Error err;
     bool ok = judge(arena, options, &results, &summary, &err);
-    results_close(&results);
+    result_file_close(&results);
     if (ok)
         print(arena, options, &summary);
     interrupt_pass_on();

@@ -37,13 +37,13 @@ static void add_what_is_private(Buf *page, const json_t *entry) {
 
 /* A teacher's record is no reason to keep a student from the hint, or to show one a path. */
 static void keep(const Run *run, const Entrant *entrant, json_t *entry) {
-    Results results;
+    ResultFile results;
     Error err;
     json_t *named = entrant_entry(entrant, entry);
-    if (!results_open(run->arena, run->options->batch.out, RESULTS_PATIENCE_MS, &results, &err) ||
-        !results_add(&results, named, &err))
+    if (!result_file_open(run->arena, run->options->batch.out, RESULTS_PATIENCE_MS, &results, &err) ||
+        !result_file_add(&results, named, &err))
         page_print_error(is_on_server(run->options) ? &(Error){.text = "this result could not be kept"} : &err, NULL);
-    results_close(&results);
+    result_file_close(&results);
     json_decref(named);
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "batch/results.h"
+#include "batch/result_file.h"
 
 #include <string.h>
 
@@ -21,7 +21,7 @@ bool publish_results(const Strings *files, Format format, const char *path, Erro
     bool ok = true;
     for (size_t i = 0; ok && i < files->count; i++)
         ok = path && strcmp(path, files->items[i]) == 0 ? error_set(err, "'%s' holds the results themselves", path)
-                                                        : results_load(files->items[i], by_name, err);
+                                                        : result_file_load(files->items[i], by_name, err);
     json_t *entries = json_array();
     for (void *entry = json_object_iter(by_name); entry; entry = json_object_iter_next(by_name, entry))
         json_array_append(entries, json_object_iter_value(entry));

@@ -53,7 +53,7 @@ static double *weights_of(const Lining *lining, const Lead *lead, const SourceFi
             weights[i] = weight_of_text(lining, text) * (is_head ? HEAD_DISCOUNT : 1);
     }
     const Query *query = lining->query;
-    for (const Spot *spot = query->spots.items; spot < query->spots.items + query->spots.count; spot++)
+    for (const QuerySpot *spot = query->spots.items; spot < query->spots.items + query->spots.count; spot++)
         if (spot->element == element && (size_t)(spot->line - element->first_line) < count)
             weights[spot->line - element->first_line] += spot->weight * spot_weights[spot->kind];
     for (const Pin *pin = query->pins.items; pin < query->pins.items + query->pins.count; pin++)

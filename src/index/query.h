@@ -25,11 +25,11 @@ typedef struct {
     const Element *element; /* NULL for the file as a whole */
     long line;              /* or 0 */
     double weight;          /* from 0 to 1 */
-} Spot;
+} QuerySpot;
 
 typedef struct {
     LIST(QueryTerm) terms; /* each once */
-    LIST(Spot) spots;
+    LIST(QuerySpot) spots;
     unsigned hazards; /* a set of Hazard */
     Pins pins;        /* if there are any, nothing else is ranked */
 

@@ -42,7 +42,7 @@ static float size_of(const Element *element) {
     return (float)(log1p(element->last_line - first + 1) / log(LARGE));
 }
 
-static void add_spot(const Measures *measures, const Spot *spot) {
+static void add_spot(const Measures *measures, const QuerySpot *spot) {
     static const Signal signals[] = {[SPOT_NAMED] = SIGNAL_NAMED,
                                      [SPOT_FRAME] = SIGNAL_FRAME,
                                      [SPOT_POINTED] = SIGNAL_POINTED,

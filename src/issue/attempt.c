@@ -34,7 +34,7 @@ static const char *detail_of(Arena *arena, const Survey *survey, const Test *tes
     return test->detail && test->detail[0] ? test->detail : test_status_phrase(test->result.status);
 }
 
-bool attempt_run(Arena *arena, const SuiteSettings *settings, const Languages *languages, Attempt *out, Error *err) {
+bool attempt_run(Arena *arena, const SuiteSettings *settings, const Languages *languages, ExampleRun *out, Error *err) {
     SuiteSettings alone = *settings;
     alone.jobs = 1;
     alone.plan.deadline = CLOCK_NEVER;
@@ -46,20 +46,21 @@ bool attempt_run(Arena *arena, const SuiteSettings *settings, const Languages *l
         const Survey *survey = &suite->survey;
         const Test *test = suite->failing.count ? &survey->tests.items[suite->failing.items[0]]
                                                 : &(Test){.result.status = TEST_PASSED};
-        *out = (Attempt){test->result.status, detail_of(arena, survey, test), survey->is_broken || survey->trouble,
-                         suite_evidence(suite)};
+        *out = (ExampleRun){test->result.status, detail_of(arena, survey, test), survey->is_broken || survey->trouble,
+                            suite_evidence(suite)};
     }
     suite_close(suite);
     return ok;
 }
 
-bool attempt_cover(Arena *arena, const SuiteSettings *settings, const Languages *languages, Attempt *out, Error *err) {
+bool attempt_cover(Arena *arena, const SuiteSettings *settings, const Languages *languages, ExampleRun *out,
+                   Error *err) {
     Scratch cases;
     if (!scratch_make(arena, &cases, err))
         return false;
     SuiteSettings failing = *settings;
     failing.plan.cases = cases.path;
-    Attempt covered;
+    ExampleRun covered;
     bool ok = folder_put_file(arena, cases.path, "example.in", str_from(""), err) &&
               folder_put_file(arena, cases.path, "example.out", str_from("\x01 what no program prints\n"), err) &&
               attempt_run(arena, &failing, languages, &covered, err);

@@ -14,7 +14,7 @@ typedef struct {
     Arena *arena;
     const Index *index;
     Query *query;
-    LIST(Spot) stack; /* the frames of the one at hand, as they are written */
+    LIST(QuerySpot) stack; /* the frames of the one at hand, as they are written */
     bool is_innermost_first;
 } Mentions;
 
@@ -99,7 +99,7 @@ static const Element *function_in(const Entry *entry, Str text, long line, const
 static void end_stack(Mentions *mentions) {
     size_t count = mentions->stack.count;
     for (size_t i = 0; i < count; i++) {
-        Spot spot = mentions->stack.items[i];
+        QuerySpot spot = mentions->stack.items[i];
         spot.weight *= frame_weight(mentions->is_innermost_first ? i : count - 1 - i);
         LIST_PUSH(mentions->arena, &mentions->query->spots, spot);
     }
@@ -120,7 +120,7 @@ static void add_file(Mentions *mentions, const ReportLine *line, Str token, cons
     for (size_t i = 0; i < found->count; i++) {
         const Entry *entry = found->items[i];
         const Element *function = function_in(entry, after, number, function_in(entry, before, number, NULL));
-        Spot spot = {number ? SPOT_POINTED : SPOT_NAMED, entry, function, number, 1 / sqrt((double)found->count)};
+        QuerySpot spot = {number ? SPOT_POINTED : SPOT_NAMED, entry, function, number, 1 / sqrt((double)found->count)};
         if (number && !function)
             spot.element = element_at(entry, number);
         bool is_frame = line->kind == LINE_LOG || (line->kind == LINE_CODE && function);
@@ -142,7 +142,7 @@ static void add_module(const Mentions *mentions, const ReportLine *line, Str tok
         found = files_named(mentions, &path, str_from(""));
     for (size_t i = 0; i < found.count; i++) {
         double weight = (is_import ? WEIGHT_OF_AN_IMPORT : WEIGHT_OF_A_MODULE) / sqrt((double)found.count);
-        LIST_PUSH(mentions->arena, &mentions->query->spots, (Spot){SPOT_NAMED, found.items[i], NULL, 0, weight});
+        LIST_PUSH(mentions->arena, &mentions->query->spots, (QuerySpot){SPOT_NAMED, found.items[i], NULL, 0, weight});
     }
 }
 

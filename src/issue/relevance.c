@@ -9,7 +9,7 @@ static bool has_frame_in_sources(const Index *index, const Evidence *evidence) {
     return false;
 }
 
-static const char *thrown_by(const Attempt *attempt) {
+static const char *thrown_by(const ExampleRun *attempt) {
     return attempt->evidence.exception ? attempt->evidence.exception->type : attempt->evidence.thrown;
 }
 
@@ -30,7 +30,7 @@ static bool is_reported(const char *report, const char *thrown, bool is_test) {
     return !names_any && !is_test;
 }
 
-static bool is_assertion(const Attempt *attempt) {
+static bool is_assertion(const ExampleRun *attempt) {
     return strstr(attempt->detail, "AssertionError") || strstr(attempt->detail, "Assertion `");
 }
 
@@ -41,7 +41,7 @@ static bool runs_sources(const Index *index, const Spectrum *spectrum) {
     return false;
 }
 
-const char *relevance_objection(const Index *index, const char *report, const Attempt *attempt, bool is_test) {
+const char *relevance_objection(const Index *index, const char *report, const ExampleRun *attempt, bool is_test) {
     const char *thrown = thrown_by(attempt);
     if (attempt->is_broken)
         return "it cannot be built or loaded";
@@ -55,6 +55,6 @@ const char *relevance_objection(const Index *index, const char *report, const At
     return is_telling ? NULL : "that is not in the project's code";
 }
 
-bool relevance_is_own_check(const Index *index, const Attempt *attempt) {
+bool relevance_is_own_check(const Index *index, const ExampleRun *attempt) {
     return is_assertion(attempt) && !has_frame_in_sources(index, &attempt->evidence);
 }

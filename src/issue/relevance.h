@@ -5,6 +5,6 @@
 #include "issue/attempt.h"
 
 /* Why it shows nothing of the bug, or NULL. One that `is_test` was written by a model. */
-const char *relevance_objection(const Index *index, const char *report, const Attempt *attempt, bool is_test);
+const char *relevance_objection(const Index *index, const char *report, const ExampleRun *attempt, bool is_test);
 /* Whether what fails is an assertion of its own. */
-bool relevance_is_own_check(const Index *index, const Attempt *attempt);
+bool relevance_is_own_check(const Index *index, const ExampleRun *attempt);

@@ -16,7 +16,7 @@ static void add_spot(Dossier *dossier, SpotKind kind, const char *file, long lin
     bool is_mere_import =
         element && kind == SPOT_COVERED && (element->kind != ELEMENT_FUNCTION || line <= element->head_line);
     if (element && !is_mere_import)
-        LIST_PUSH(dossier->arena, &dossier->query.spots, (Spot){kind, entry, element, line, weight});
+        LIST_PUSH(dossier->arena, &dossier->query.spots, (QuerySpot){kind, entry, element, line, weight});
 }
 
 static void add_spots(Dossier *dossier, const Evidence *evidence) {
@@ -29,7 +29,7 @@ static void add_spots(Dossier *dossier, const Evidence *evidence) {
 }
 
 /* False if it could not be run. */
-static bool try_out(Dossier *dossier, Reproduction *program, ReproducedBy by, Attempt *attempt, Error *err) {
+static bool try_out(Dossier *dossier, Reproduction *program, ReproducedBy by, ExampleRun *attempt, Error *err) {
     Arena *arena = dossier->arena;
     const char *whose = by == REPRODUCED_BY_MODEL ? "a test that the model wrote" : "the report's example";
     SuiteSettings settings = attempt_settings(arena, &dossier->settings->suite, &program->example);
@@ -56,7 +56,7 @@ static bool try_out(Dossier *dossier, Reproduction *program, ReproducedBy by, At
 
 bool snippets_run(Dossier *dossier, Error *err) {
     Reproduction program;
-    Attempt attempt;
+    ExampleRun attempt;
     if (!example_of_report(dossier, &program)) {
         dossier_note(dossier, "the report has no example that darn knows how to run");
     } else if (try_out(dossier, &program, REPRODUCED_BY_EXAMPLE, &attempt, err)) {
@@ -91,7 +91,7 @@ void snippets_ask_for_test(Dossier *dossier, Desk *desk) {
             strings_contain(&tried, program.example.code.data))
             continue;
         LIST_PUSH(arena, &tried, program.example.code.data);
-        try_out(dossier, &program, REPRODUCED_BY_MODEL, &(Attempt){0}, &ignored);
+        try_out(dossier, &program, REPRODUCED_BY_MODEL, &(ExampleRun){0}, &ignored);
     }
     if (answers.texts.count && !tried.count && !dossier->model->settings->is_dry_run)
         model_note(dossier->model, "it wrote no test that could be run");

@@ -14,7 +14,7 @@ typedef struct {
     size_t count;
 } Version;
 
-static Version version_of(Arena *arena, const History *history, Str text) {
+static Version version_of(Arena *arena, const CommitHistory *history, Str text) {
     const Reading *reading = reading_of_text(arena, history->language, history->grammar, text);
     Version version = {reading, ARENA_NEW(arena, uint64_t, reading->lines.count), reading->lines.count};
     for (size_t i = 0; i < version.count; i++) {
@@ -60,7 +60,7 @@ static bool read_blob(Arena *arena, const char *folder, Str name, Str *out) {
 }
 
 /* `record` is ":MODE MODE OLD NEW M". It gives the bytes that it read. */
-static size_t read_change(const History *history, const char *folder, Str record) {
+static size_t read_change(const CommitHistory *history, const char *folder, Str record) {
     Arena own = {0};
     *history->digest = hash_more(*history->digest, record);
     str_cut(&record, ' ');
@@ -90,7 +90,7 @@ static bool has_all_texts(Arena *arena, const char *folder) {
     return !git_run(arena, folder, words, &ignored, &(Error){0});
 }
 
-void history_read(const History *history, const char *folder) {
+void history_read(const CommitHistory *history, const char *folder) {
     Arena scratch = {0};
     const Project *project = history->project;
     const char *from_root = path_within(folder, project->root) ? path_relative(&scratch, folder, project->root) : ".";

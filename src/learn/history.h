@@ -10,7 +10,7 @@ typedef struct {
     const Grammar *grammar;
     Slips *slips;
     uint64_t *digest; /* gets the names of the texts that were read */
-} History;
+} CommitHistory;
 
 /* The newest first, up to a limit. A folder that is in no repository has none. */
-void history_read(const History *history, const char *folder);
+void history_read(const CommitHistory *history, const char *folder);

@@ -120,7 +120,7 @@ static void read_all(Gathering *gathering, const Strings *own, const Strings *ot
     out->similar_files = read_files(gathering, &similar, MOST_SIMILAR_LINES, &out->similar);
     if (sources->corpus.count && !out->similar_files)
         LIST_PUSH(arena, sources->notes, str_format(arena, "--corpus has no %s code like yours", out->language->name));
-    History history = {arena, sources->project, out->language, gathering->grammar, &out->changes, &out->digest};
+    CommitHistory history = {arena, sources->project, out->language, gathering->grammar, &out->changes, &out->digest};
     for (size_t i = 0; i < sources->folders.count; i++)
         history_read(&history, sources->folders.items[i]);
     grammar_close(gathering->grammar);

@@ -57,7 +57,7 @@ static bool can_stand_for(Str text, const Token *old) {
            !is_among(text, "()[],") && !is_among(old->word->text, "()[],");
 }
 
-static Pieces pieces_of(Arena *arena, const Line *line, Draft draft) {
+static Pieces pieces_of(Arena *arena, const Line *line, SequenceDraft draft) {
     Pieces pieces = {0};
     const Token *token = line->reading->tokens.items + line->range.first;
     for (size_t i = 0; i + 1 < draft.count; i++) {
@@ -95,7 +95,7 @@ static Span span_to_remove(Str text, Span span) {
     return code.start == span.start && code.end == span.end ? lines : span;
 }
 
-bool restoring_edit(Arena *arena, const Idioms *idioms, Str text, const Line *line, Draft draft, Edit *out) {
+bool restoring_edit(Arena *arena, const Idioms *idioms, Str text, const Line *line, SequenceDraft draft, Edit *out) {
     const Token *tokens = line->reading->tokens.items;
     Span span = {tokens[line->range.first].span.start, tokens[line->range.end - 1].span.end};
     Pieces pieces = pieces_of(arena, line, draft);

@@ -4,4 +4,4 @@
 #include "learn/script.h"
 
 /* The draft's subject is that of the line as it stands in `text`. False if the script changes nothing. */
-bool restoring_edit(Arena *arena, const Idioms *idioms, Str text, const Line *line, Draft draft, Edit *out);
+bool restoring_edit(Arena *arena, const Idioms *idioms, Str text, const Line *line, SequenceDraft draft, Edit *out);

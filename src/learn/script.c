@@ -30,7 +30,7 @@ static void take(const Subject *subject, Symbol symbol, Progress *progress) {
     progress->token = move == MOVE_ADD ? symbol : token_at(subject, progress->cursor++);
 }
 
-static Progress progress_after(Draft draft) {
+static Progress progress_after(SequenceDraft draft) {
     Progress progress = {.token = SYMBOL_NOTHING};
     for (size_t i = 0; i < draft.count; i++)
         take(draft.subject, draft.symbols[i], &progress);
@@ -53,7 +53,7 @@ static void introduce(const void *of, size_t step, Symbol *cues) {
     number_apart(cues);
 }
 
-static bool cue(Draft draft, Symbol *cues) {
+static bool cue(SequenceDraft draft, Symbol *cues) {
     const Subject *subject = draft.subject;
     Progress progress = progress_after(draft);
     if (progress.cursor > subject->count)
@@ -66,7 +66,7 @@ static bool cue(Draft draft, Symbol *cues) {
     return true;
 }
 
-static bool allows(Draft draft, Symbol symbol) {
+static bool allows(SequenceDraft draft, Symbol symbol) {
     const Subject *subject = draft.subject;
     if (symbol == SYMBOL_DROP) {
         Progress progress = progress_after(draft);
@@ -75,7 +75,7 @@ static bool allows(Draft draft, Symbol symbol) {
     return symbol == SYMBOL_KEEP || symbol == SYMBOL_BREAK || subject_text(subject, symbol).len;
 }
 
-static void show(Draft draft, Symbol *shown) {
+static void show(SequenceDraft draft, Symbol *shown) {
     const Subject *subject = draft.subject;
     memcpy(shown, subject->before + TOKENS_BEFORE - LEAD, LEAD * sizeof *shown);
     Progress progress = {0};

@@ -157,13 +157,13 @@ static const char *why_doubtful(Arena *arena, const Trial *trial) {
     return NULL;
 }
 
-static Answer lose(Hold *hold, const Error *err) {
+static HoldAnswer lose(Hold *hold, const Error *err) {
     const char *reason = str_format(hold->session->arena, "%s", err->text);
     hold_lose(hold, reason);
-    return (Answer){.kind = ANSWER_REFUSED, .reason = reason};
+    return (HoldAnswer){.kind = ANSWER_REFUSED, .reason = reason};
 }
 
-static Answer go_on(Hold *hold, const Trial *trial, const Edited *edited) {
+static HoldAnswer go_on(Hold *hold, const Trial *trial, const Edited *edited) {
     Session *session = hold->session;
     Record record = ending(hold, OUTCOME_HEALED, trial);
     record.chosen = true;
@@ -181,16 +181,16 @@ static Answer go_on(Hold *hold, const Trial *trial, const Edited *edited) {
     for (size_t i = 0; i < edited->on_disk.count; i++)
         LIST_PUSH(session->arena, &session->run_edits, edited->on_disk.items[i]);
     session_end_healed(session, record);
-    return (Answer){.kind = ANSWER_RESUMED, .checked = session->records.items[0]};
+    return (HoldAnswer){.kind = ANSWER_RESUMED, .checked = session->records.items[0]};
 }
 
-Answer hold_try(Hold *hold, Wish wish) {
+HoldAnswer hold_try(Hold *hold, Wish wish) {
     Session *session = hold->session;
     Trial trial;
     Edited edited = {0};
     Error err;
     if (!find_trial(hold, wish.choice, &trial, &edited, &err))
-        return (Answer){.kind = ANSWER_REFUSED, .reason = str_format(session->arena, "%s", err.text)};
+        return (HoldAnswer){.kind = ANSWER_REFUSED, .reason = str_format(session->arena, "%s", err.text)};
     if (!paused_confirm(&session->paused, session->arena, &trial, &err))
         return lose(hold, &err);
     const char *no_rollback = NULL;
@@ -203,9 +203,9 @@ Answer hold_try(Hold *hold, Wish wish) {
     if (impossible && no_rollback)
         impossible = str_format(session->arena, "%s; and %s", impossible, no_rollback);
     if (impossible)
-        return (Answer){ANSWER_REFUSED, impossible, checked};
+        return (HoldAnswer){ANSWER_REFUSED, impossible, checked};
     const char *doubt = why_doubtful(session->arena, &trial);
     if (doubt && !wish.accepts_changes)
-        return (Answer){ANSWER_UNACCEPTED, doubt, checked};
+        return (HoldAnswer){ANSWER_UNACCEPTED, doubt, checked};
     return go_on(hold, &trial, &edited);
 }

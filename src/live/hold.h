@@ -25,12 +25,12 @@ typedef struct {
     AnswerKind kind;
     const char *reason; /* NULL if the program went on */
     Record checked;     /* the patch and its evidence; it has no patch if there was none to check */
-} Answer;
+} HoldAnswer;
 
 /* On failure the session is still waiting, to be declined. */
 bool hold_begin(Session *session, Hold *out, Error *err);
 /* Checks a choice or the source as edited, and lets the program go on with it if it may. */
-Answer hold_try(Hold *hold, Wish wish);
+HoldAnswer hold_try(Hold *hold, Wish wish);
 void hold_let_crash(Hold *hold, const char *reason);
 /* For a program that is gone, or that has stopped waiting. */
 void hold_lose(Hold *hold, const char *reason);

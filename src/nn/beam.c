@@ -68,7 +68,7 @@ static void grow(Arena *arena, const Lstm *writer, const Beam *beam, const Branc
         Symbol *symbols = sequence_at(next->drafts, count);
         memcpy(symbols, sequence_at(beam->drafts, branch->parent), length * sizeof *symbols);
         symbols[length] = branch->symbol;
-        Draft draft = draft_of(next->drafts, count, length + 1);
+        SequenceDraft draft = draft_of(next->drafts, count, length + 1);
         if (!conditioning->cue(draft, cues)) {
             draft.symbols = memcpy(ARENA_NEW(arena, Symbol, draft.count), symbols, draft.count * sizeof *symbols);
             LIST_PUSH(arena, done, (Completion){draft, branch->chance});

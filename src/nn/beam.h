@@ -4,7 +4,7 @@
 #include "nn/lstm.h"
 
 typedef struct {
-    Draft draft;
+    SequenceDraft draft;
     double chance;
 } Completion;
 typedef LIST(Completion) Completions;

@@ -10,7 +10,7 @@ typedef struct {
     const void *subject;
     const Symbol *symbols;
     size_t count;
-} Draft;
+} SequenceDraft;
 
 typedef struct {
     size_t cues;        /* at each step, the writer reads the sum of this many embeddings */
@@ -18,13 +18,13 @@ typedef struct {
     size_t lead;        /* steps in which it only reads */
     void (*introduce)(const void *subject, size_t step, Symbol *cues);
     /* The cues for the next symbol. False, with none, if the draft is complete: the rest is padding. */
-    bool (*cue)(Draft draft, Symbol *cues);
+    bool (*cue)(SequenceDraft draft, Symbol *cues);
     /* Whether a symbol could make sense next. */
-    bool (*allows)(Draft draft, Symbol symbol);
+    bool (*allows)(SequenceDraft draft, Symbol symbol);
     /* A whole sequence as the critic sees it, in `lead` more symbols. */
-    void (*show)(Draft draft, Symbol *shown);
+    void (*show)(SequenceDraft draft, Symbol *shown);
 } Conditioning;
 
-static inline Draft draft_of(Sequences batch, size_t index, size_t count) {
-    return (Draft){batch.subjects ? batch.subjects[index] : NULL, sequence_at(batch, index), count};
+static inline SequenceDraft draft_of(Sequences batch, size_t index, size_t count) {
+    return (SequenceDraft){batch.subjects ? batch.subjects[index] : NULL, sequence_at(batch, index), count};
 }

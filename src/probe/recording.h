@@ -104,11 +104,11 @@ typedef struct {
         Step steps[ANSWER_MOST_STEPS];
         uint32_t hits[ANSWER_MOST_HITS];
     };
-} Desk;
-_Static_assert(sizeof(Desk) % RECORDING_ALIGNMENT == 0, "what follows is protected by the page");
+} ProbeDesk;
+_Static_assert(sizeof(ProbeDesk) % RECORDING_ALIGNMENT == 0, "what follows is protected by the page");
 
 typedef struct {
-    Desk desk;
+    ProbeDesk desk;
     uint32_t most_runs;
     _Atomic uint32_t wants_snapshot;
     _Atomic uint32_t is_closed; /* the program is about to be interrupted, which no replay could follow */

@@ -11,7 +11,7 @@ typedef enum {
 
 static const struct {
     const char *name;
-    void (*mutate)(const Site *site);
+    void (*mutate)(const ClauseSite *site);
     Reach reach;
     MutationRange range;
     const char *mistake;
@@ -48,7 +48,7 @@ static const struct {
     {"directive", change_directives, IN_PLACE, MUTATE_IN_ALL_WAYS, "a declaration is missing or wrong"},
 };
 
-void change_copy(const Site *site) {
+void change_copy(const ClauseSite *site) {
     for (size_t i = 0; i < COUNT(families); i++)
         if (families[i].reach == IN_COPIES_TOO)
             families[i].mutate(site);
@@ -59,7 +59,7 @@ void clauses_mutate(Program *program, const Node *unit, MutationRange range, con
     if (!clause || clause->node->size > MOST_CLAUSE_NODES)
         return;
     Arena scratch = {0};
-    Site site = site_in_clause(&scratch, program, clause, unit, demand);
+    ClauseSite site = site_in_clause(&scratch, program, clause, unit, demand);
     for (size_t i = 0; i < COUNT(families); i++) {
         site.family = families[i].name;
         site.mistake = families[i].mistake;

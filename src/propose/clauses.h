@@ -11,8 +11,8 @@ typedef struct {
     Edit edit;
     double prior;
     const char *summary;
-} Slip;
-typedef LIST(Slip) Slips;
+} ClauseSlip;
+typedef LIST(ClauseSlip) Slips;
 
 /* The ways to mend a syntax error on a line that take more than one token put in or left out. */
 Slips clauses_syntax_slips(Arena *arena, const Idioms *idioms, const SourceFile *source, long line);

@@ -172,7 +172,7 @@ static void close_blocks(Mender *mender) {
 static void add_clause_slips(Mender *mender, long line) {
     Slips slips = clauses_syntax_slips(mender->arena, mender->task->language->idioms, mender->source, line);
     mender->weight = 1;
-    for (const Slip *slip = slips.items; slip < slips.items + slips.count; slip++)
+    for (const ClauseSlip *slip = slips.items; slip < slips.items + slips.count; slip++)
         attempt(mender, slip->edit.span, slip->edit.text, slip->prior, slip->summary);
 }
 

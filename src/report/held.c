@@ -100,12 +100,12 @@ static void write_checked(Buf *page, const Record *checked) {
     page_field(page, "not known", phrase_unknowns(page->arena, &checked->verdict));
 }
 
-void report_refusal(Buf *page, const Answer *answer) {
+void report_refusal(Buf *page, const HoldAnswer *answer) {
     page_line(page, "darn: not resumed: %s", answer->reason);
     write_checked(page, &answer->checked);
 }
 
-void report_answer(Buf *page, const Hold *hold, const Answer *answer) {
+void report_answer(Buf *page, const Hold *hold, const HoldAnswer *answer) {
     if (answer->kind == ANSWER_RESUMED) {
         page_line(page, "resumed %" PRId64 ": the program %s", hold->record.id,
                   answer->checked.verdict.resume ? answer->checked.verdict.resume : "goes on");

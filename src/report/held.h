@@ -11,6 +11,6 @@ void report_question(Buf *page, const Hold *hold);
 void report_scene(Buf *page, const Record *record, const Records *choices, const char *store);
 
 /* Why the program did not go on, with the evidence. */
-void report_refusal(Buf *page, const Answer *answer);
+void report_refusal(Buf *page, const HoldAnswer *answer);
 /* What `darn resume` prints. */
-void report_answer(Buf *page, const Hold *hold, const Answer *answer);
+void report_answer(Buf *page, const Hold *hold, const HoldAnswer *answer);

@@ -84,8 +84,8 @@ static bool is_left_over(Store *store, const char *name) {
     int64_t id = strtoll(name + strlen(NAME_PREFIX), NULL, 10);
     if (id <= 0 || strcmp(name, path_base(path_of(store, id))) != 0)
         return false;
-    Query query = query_start(&store->database, "SELECT :id <= seq AND :id NOT IN (SELECT id FROM records)"
-                                                " FROM sqlite_sequence WHERE name = 'records'");
+    SqlQuery query = query_start(&store->database, "SELECT :id <= seq AND :id NOT IN (SELECT id FROM records)"
+                                                   " FROM sqlite_sequence WHERE name = 'records'");
     query_bind_number(&query, ":id", id);
     return query_single(&query) != 0;
 }

@@ -40,14 +40,14 @@ void database_run(Database *database, const char *statements) {
 }
 
 int64_t database_number(Database *database, const char *sql) {
-    Query query = query_start(database, sql);
+    SqlQuery query = query_start(database, sql);
     return query_single(&query);
 }
 
 void database_verify(Database *database) {
     if (database->is_verified)
         return;
-    Query query = {.database = database};
+    SqlQuery query = {.database = database};
     const char *sql = "SELECT quick_check = 'ok' FROM pragma_quick_check";
     if (!database->failed)
         check(database, sqlite3_prepare_v2(database->handle, sql, -1, &query.statement, NULL));
@@ -66,8 +66,8 @@ bool database_check(Database *database, Error *err) {
     return false;
 }
 
-Query query_start(Database *database, const char *sql) {
-    Query query = {.database = database};
+SqlQuery query_start(Database *database, const char *sql) {
+    SqlQuery query = {.database = database};
     if (!database->failed)
         check(database, sqlite3_prepare_v2(database->handle, sql, -1, &query.statement, NULL));
     if (query.statement && !sqlite3_stmt_readonly(query.statement))
@@ -75,30 +75,30 @@ Query query_start(Database *database, const char *sql) {
     return query;
 }
 
-static int parameter(const Query *query, const char *name) {
+static int parameter(const SqlQuery *query, const char *name) {
     return query->statement ? sqlite3_bind_parameter_index(query->statement, name) : 0;
 }
 
-void query_bind_number(const Query *query, const char *name, int64_t value) {
+void query_bind_number(const SqlQuery *query, const char *name, int64_t value) {
     int index = parameter(query, name);
     if (index)
         check(query->database, sqlite3_bind_int64(query->statement, index, value));
 }
 
-void query_bind_text(const Query *query, const char *name, const char *text) {
+void query_bind_text(const SqlQuery *query, const char *name, const char *text) {
     int index = parameter(query, name);
     if (index)
         check(query->database, sqlite3_bind_text(query->statement, index, text, -1, SQLITE_STATIC));
 }
 
-void query_bind_bytes(const Query *query, const char *name, Str bytes) {
+void query_bind_bytes(const SqlQuery *query, const char *name, Str bytes) {
     int index = parameter(query, name);
     const char *data = bytes.len ? bytes.data : "";
     if (index)
         check(query->database, sqlite3_bind_blob64(query->statement, index, data, bytes.len, SQLITE_STATIC));
 }
 
-bool query_next(const Query *query) {
+bool query_next(const SqlQuery *query) {
     if (query->database->failed)
         return false;
     int code = sqlite3_step(query->statement);
@@ -107,7 +107,7 @@ bool query_next(const Query *query) {
 }
 
 /* SQLite reads a column that is out of range as NULL. */
-static int column_index(const Query *query, const char *column) {
+static int column_index(const SqlQuery *query, const char *column) {
     int count = sqlite3_column_count(query->statement);
     int index = 0;
     while (index < count && strcmp(sqlite3_column_name(query->statement, index), column) != 0)
@@ -115,32 +115,32 @@ static int column_index(const Query *query, const char *column) {
     return index;
 }
 
-int64_t query_number(const Query *query, const char *column) {
+int64_t query_number(const SqlQuery *query, const char *column) {
     return sqlite3_column_int64(query->statement, column_index(query, column));
 }
 
-const char *query_text(Arena *arena, const Query *query, const char *column) {
+const char *query_text(Arena *arena, const SqlQuery *query, const char *column) {
     if (sqlite3_column_type(query->statement, column_index(query, column)) == SQLITE_NULL)
         return NULL;
     return query_bytes(arena, query, column).data;
 }
 
-Str query_bytes(Arena *arena, const Query *query, const char *column) {
+Str query_bytes(Arena *arena, const SqlQuery *query, const char *column) {
     int index = column_index(query, column);
     const char *data = sqlite3_column_blob(query->statement, index);
     return str_copy(arena, (Str){data, (size_t)sqlite3_column_bytes(query->statement, index)});
 }
 
-void query_end(const Query *query) {
+void query_end(const SqlQuery *query) {
     sqlite3_finalize(query->statement);
 }
 
-void query_run(const Query *query) {
+void query_run(const SqlQuery *query) {
     query_next(query);
     query_end(query);
 }
 
-int64_t query_single(const Query *query) {
+int64_t query_single(const SqlQuery *query) {
     int64_t number = query_next(query) ? sqlite3_column_int64(query->statement, 0) : 0;
     query_end(query);
     return number;

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     Database *database;
     sqlite3_stmt *statement;
-} Query;
+} SqlQuery;
 
 void database_open(Database *database, const char *path);
 void database_close(Database *database);
@@ -31,17 +31,17 @@ void database_verify(Database *database);
 /* Reports the failure, if there was one, rolls back any open transaction, and makes the database usable again. */
 bool database_check(Database *database, Error *err);
 
-Query query_start(Database *database, const char *sql);
+SqlQuery query_start(Database *database, const char *sql);
 /* Bound values are borrowed until the query ends. A NULL text is SQL's NULL. */
-void query_bind_number(const Query *query, const char *name, int64_t value);
-void query_bind_text(const Query *query, const char *name, const char *text);
-void query_bind_bytes(const Query *query, const char *name, Str bytes);
-bool query_next(const Query *query);
-int64_t query_number(const Query *query, const char *column);
-const char *query_text(Arena *arena, const Query *query, const char *column);
-Str query_bytes(Arena *arena, const Query *query, const char *column);
-void query_end(const Query *query);
+void query_bind_number(const SqlQuery *query, const char *name, int64_t value);
+void query_bind_text(const SqlQuery *query, const char *name, const char *text);
+void query_bind_bytes(const SqlQuery *query, const char *name, Str bytes);
+bool query_next(const SqlQuery *query);
+int64_t query_number(const SqlQuery *query, const char *column);
+const char *query_text(Arena *arena, const SqlQuery *query, const char *column);
+Str query_bytes(Arena *arena, const SqlQuery *query, const char *column);
+void query_end(const SqlQuery *query);
 /* Runs a statement that gives no rows, and ends it. */
-void query_run(const Query *query);
+void query_run(const SqlQuery *query);
 /* The first column of the first row, or 0; and ends the query. */
-int64_t query_single(const Query *query);
+int64_t query_single(const SqlQuery *query);

@@ -1,7 +1,7 @@
 #include "store/exchanges.h"
 
 void exchanges_write(Database *database, const Record *record) {
-    Query query = query_start(database, "DELETE FROM exchanges WHERE record = :record");
+    SqlQuery query = query_start(database, "DELETE FROM exchanges WHERE record = :record");
     query_bind_number(&query, ":record", record->id);
     query_run(&query);
     for (size_t i = 0; i < record->transcript.exchanges.count; i++) {
@@ -25,7 +25,7 @@ void exchanges_write(Database *database, const Record *record) {
 
 Transcript exchanges_read(Arena *arena, Database *database, int64_t id) {
     Transcript transcript = {0};
-    Query query = query_start(database, "SELECT * FROM exchanges WHERE record = :record ORDER BY position");
+    SqlQuery query = query_start(database, "SELECT * FROM exchanges WHERE record = :record ORDER BY position");
     query_bind_number(&query, ":record", id);
     while (query_next(&query)) {
         transcript.model = query_bytes(arena, &query, "model").data;

@@ -67,7 +67,7 @@ static Str identity_of(Arena *arena, const Record *record) {
     return buf_str(&identity);
 }
 
-static void bind_crash(const Query *query, const CrashSummary *crash) {
+static void bind_crash(const SqlQuery *query, const CrashSummary *crash) {
     query_bind_text(query, ":type", crash->type);
     query_bind_text(query, ":message", crash->message);
     query_bind_text(query, ":file", crash->file);
@@ -77,7 +77,7 @@ static void bind_crash(const Query *query, const CrashSummary *crash) {
     query_bind_number(query, ":pid", crash->pid);
 }
 
-static void bind_verdict(const Query *query, const Verdict *verdict) {
+static void bind_verdict(const SqlQuery *query, const Verdict *verdict) {
     query_bind_text(query, ":replay", check_names[verdict->outcome]);
     query_bind_text(query, ":detail", verdict->detail);
     query_bind_text(query, ":result", verdict->result);
@@ -97,7 +97,7 @@ static void bind_verdict(const Query *query, const Verdict *verdict) {
 static void write_files(Arena *arena, Database *database, const Record *record) {
     for (size_t i = 0; i < record->patch.count; i++) {
         const FilePatch *part = &record->patch.items[i];
-        Query query = query_start(database, "INSERT OR REPLACE INTO files VALUES (:record, :file, :old, :new)");
+        SqlQuery query = query_start(database, "INSERT OR REPLACE INTO files VALUES (:record, :file, :old, :new)");
         query_bind_number(&query, ":record", record->id);
         query_bind_text(&query, ":file", part->file);
         query_bind_bytes(&query, ":old", part->before);
@@ -107,7 +107,7 @@ static void write_files(Arena *arena, Database *database, const Record *record) 
 }
 
 void rows_write(Arena *arena, Database *database, Record *record, size_t choice) {
-    Query query = query_start(database, write_record_sql);
+    SqlQuery query = query_start(database, write_record_sql);
     query_bind_bytes(&query, ":identity", identity_of(arena, record));
     query_bind_number(&query, ":seen_ms", record->seen_ms);
     query_bind_number(&query, ":choice", (int64_t)choice);
@@ -134,12 +134,13 @@ void rows_write(Arena *arena, Database *database, Record *record, size_t choice)
 }
 
 /* The position of a column's text among `names`. The first name is the default. */
-static int column_choice(Arena *arena, const Query *row, const char *column, const char *const *names, size_t count) {
+static int column_choice(Arena *arena, const SqlQuery *row, const char *column, const char *const *names,
+                         size_t count) {
     int index = name_index(names, count, query_bytes(arena, row, column).data);
     return index < 0 ? 0 : index;
 }
 
-static CrashSummary read_crash(Arena *arena, const Query *row) {
+static CrashSummary read_crash(Arena *arena, const SqlQuery *row) {
     return (CrashSummary){
         .type = query_bytes(arena, row, "type").data,
         .message = query_bytes(arena, row, "message").data,
@@ -151,7 +152,7 @@ static CrashSummary read_crash(Arena *arena, const Query *row) {
     };
 }
 
-static const Counterexample *read_counterexample(Arena *arena, const Query *row) {
+static const Counterexample *read_counterexample(Arena *arena, const SqlQuery *row) {
     Counterexample *example = ARENA_NEW(arena, Counterexample, 1);
     example->input = query_text(arena, row, "example_input");
     example->old = query_bytes(arena, row, "example_old").data;
@@ -159,7 +160,7 @@ static const Counterexample *read_counterexample(Arena *arena, const Query *row)
     return example->input ? example : NULL;
 }
 
-static Verdict read_verdict(Arena *arena, const Query *row) {
+static Verdict read_verdict(Arena *arena, const SqlQuery *row) {
     return (Verdict){
         .outcome = (Check)column_choice(arena, row, "replay", check_names, CHECK_COUNT),
         .detail = query_text(arena, row, "detail"),
@@ -174,7 +175,7 @@ static Verdict read_verdict(Arena *arena, const Query *row) {
     };
 }
 
-Record rows_read(Arena *arena, const Query *row) {
+Record rows_read(Arena *arena, const SqlQuery *row) {
     return (Record){
         .id = query_number(row, "id"),
         .seen_ms = query_number(row, "seen_ms"),
@@ -198,7 +199,7 @@ Record rows_read(Arena *arena, const Query *row) {
 }
 
 Patch rows_read_patch(Arena *arena, Database *database, int64_t id) {
-    Query query = query_start(database, "SELECT * FROM files WHERE record = :id ORDER BY file");
+    SqlQuery query = query_start(database, "SELECT * FROM files WHERE record = :id ORDER BY file");
     query_bind_number(&query, ":id", id);
     Patch patch = {0};
     while (query_next(&query)) {

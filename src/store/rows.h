@@ -12,5 +12,5 @@ extern const char rows_schema[];
 void rows_write(Arena *arena, Database *database, Record *record, size_t choice);
 
 /* The record in the current row of a `SELECT * FROM records`, without its patch. */
-Record rows_read(Arena *arena, const Query *row);
+Record rows_read(Arena *arena, const SqlQuery *row);
 Patch rows_read_patch(Arena *arena, Database *database, int64_t id);

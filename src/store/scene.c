@@ -1,14 +1,14 @@
 #include "store/scene.h"
 
-static Query query_about(Database *database, const char *sql, int64_t record, size_t depth) {
-    Query query = query_start(database, sql);
+static SqlQuery query_about(Database *database, const char *sql, int64_t record, size_t depth) {
+    SqlQuery query = query_start(database, sql);
     query_bind_number(&query, ":record", record);
     query_bind_number(&query, ":depth", (int64_t)depth);
     return query;
 }
 
 static void write_frame(Database *database, int64_t id, size_t depth, const ShownFrame *frame) {
-    Query query = query_about(
+    SqlQuery query = query_about(
         database, "INSERT OR REPLACE INTO frames VALUES (:record, :depth, :file, :function, :line, :code)", id, depth);
     query_bind_text(&query, ":file", frame->file);
     query_bind_text(&query, ":function", frame->function);
@@ -29,7 +29,8 @@ void scene_write(Database *database, const Record *record) {
     for (size_t depth = 0; depth < record->frames.count; depth++)
         write_frame(database, record->id, depth, &record->frames.items[depth]);
     for (size_t i = 0; i < record->choices.count; i++) {
-        Query query = query_start(database, "INSERT OR REPLACE INTO choices VALUES (:record, :position, :suggestion)");
+        SqlQuery query =
+            query_start(database, "INSERT OR REPLACE INTO choices VALUES (:record, :position, :suggestion)");
         query_bind_number(&query, ":record", record->id);
         query_bind_number(&query, ":position", (int64_t)i);
         query_bind_number(&query, ":suggestion", record->choices.items[i]);
@@ -38,7 +39,7 @@ void scene_write(Database *database, const Record *record) {
 }
 
 static void read_values(Arena *arena, Database *database, int64_t id, size_t depth, ShownFrame *frame) {
-    Query query = query_about(
+    SqlQuery query = query_about(
         database, "SELECT * FROM locals WHERE record = :record AND depth = :depth ORDER BY position", id, depth);
     while (query_next(&query)) {
         ShownValue shown = {query_bytes(arena, &query, "name").data, query_bytes(arena, &query, "value").data};
@@ -48,7 +49,7 @@ static void read_values(Arena *arena, Database *database, int64_t id, size_t dep
 }
 
 void scene_read(Arena *arena, Database *database, Record *record) {
-    Query query = query_about(database, "SELECT * FROM frames WHERE record = :record ORDER BY depth", record->id, 0);
+    SqlQuery query = query_about(database, "SELECT * FROM frames WHERE record = :record ORDER BY depth", record->id, 0);
     while (query_next(&query)) {
         ShownFrame frame = {
             .file = query_bytes(arena, &query, "file").data,

@@ -43,7 +43,7 @@ static void sweep(Arena *arena, const char *folder) {
 }
 
 static bool set_mark(Store *store, const char *sql, int64_t id, Error *err) {
-    Query query = query_start(&store->database, sql);
+    SqlQuery query = query_start(&store->database, sql);
     query_bind_number(&query, ":id", id);
     query_bind_number(&query, ":now", clock_wall_ms());
     query_run(&query);
@@ -81,7 +81,7 @@ bool seal_break(Store *store, int64_t id, bool is_withdrawn, Error *err) {
     return set_mark(store, sql, id, err);
 }
 
-static bool read_ids(Store *store, const Query *query, RecordIds *out, Error *err) {
+static bool read_ids(Store *store, const SqlQuery *query, RecordIds *out, Error *err) {
     *out = (RecordIds){0};
     while (query_next(query))
         LIST_PUSH(store->arena, out, query_number(query, "record"));
@@ -90,13 +90,14 @@ static bool read_ids(Store *store, const Query *query, RecordIds *out, Error *er
 }
 
 bool seals_claimed(Store *store, RecordIds *out, Error *err) {
-    Query query = query_start(&store->database, "SELECT record FROM seals WHERE NOT withdrawn ORDER BY record");
+    SqlQuery query = query_start(&store->database, "SELECT record FROM seals WHERE NOT withdrawn ORDER BY record");
     return read_ids(store, &query, out, err);
 }
 
 bool seals_withdrawn(Store *store, const CrashSummary *crash, RecordIds *out, Error *err) {
-    Query query = query_start(&store->database, "SELECT record FROM seals JOIN records ON id = record WHERE withdrawn"
-                                                " AND type = :type AND file = :file AND function = :function");
+    SqlQuery query =
+        query_start(&store->database, "SELECT record FROM seals JOIN records ON id = record WHERE withdrawn"
+                                      " AND type = :type AND file = :file AND function = :function");
     query_bind_text(&query, ":type", crash->type);
     query_bind_text(&query, ":file", crash->file);
     query_bind_text(&query, ":function", crash->function);

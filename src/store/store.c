@@ -156,7 +156,7 @@ static bool drop_oldest(Database *database) {
 bool store_prune(Store *store, Retention retention, Error *err) {
     Database *database = &store->database;
     database_run(database, "BEGIN IMMEDIATE");
-    Query query =
+    SqlQuery query =
         query_start(database, "DELETE FROM records WHERE seen_ms < :oldest AND NOT applied"
                               " AND outcome NOT IN ('held', 'suspended')"
                               " AND id NOT IN (SELECT record FROM seals WHERE withdrawn OR used_ms >= :oldest)");
@@ -177,7 +177,7 @@ static bool list_records(Store *store, const char *condition, RecordFilter filte
     *out = (Records){0};
     const char *sql =
         str_format(store->arena, SELECT_RECORDS " WHERE %s ORDER BY seen_ms DESC, choice, id DESC", condition);
-    Query query = query_start(&store->database, sql);
+    SqlQuery query = query_start(&store->database, sql);
     while (out->count < filter.most && query_next(&query)) {
         Record record = rows_read(store->arena, &query);
         if (!filter.accepts || filter.accepts(&record))
@@ -201,7 +201,7 @@ bool store_list_holds(Store *store, Records *out, Error *err) {
 
 bool store_get(Store *store, int64_t id, Record *out, Error *err) {
     *out = (Record){0};
-    Query query = query_start(&store->database, SELECT_RECORDS " WHERE id = :id");
+    SqlQuery query = query_start(&store->database, SELECT_RECORDS " WHERE id = :id");
     query_bind_number(&query, ":id", id);
     if (query_next(&query)) {
         *out = rows_read(store->arena, &query);
@@ -215,9 +215,10 @@ bool store_get(Store *store, int64_t id, Record *out, Error *err) {
 }
 
 bool store_find_basis(Store *store, const FilePatch *part, int64_t *out, Error *err) {
-    Query query = query_start(&store->database, "SELECT id FROM records JOIN files ON record = id"
-                                                " WHERE outcome = 'healed' AND files.file = :file AND new_text = :text"
-                                                " ORDER BY applied DESC, seen_ms DESC");
+    SqlQuery query =
+        query_start(&store->database, "SELECT id FROM records JOIN files ON record = id"
+                                      " WHERE outcome = 'healed' AND files.file = :file AND new_text = :text"
+                                      " ORDER BY applied DESC, seen_ms DESC");
     query_bind_text(&query, ":file", part->file);
     query_bind_bytes(&query, ":text", part->before);
     *out = query_single(&query);
@@ -225,7 +226,7 @@ bool store_find_basis(Store *store, const FilePatch *part, int64_t *out, Error *
 }
 
 bool store_set_applied(Store *store, int64_t id, bool applied, Error *err) {
-    Query query = query_start(&store->database, "UPDATE records SET applied = :applied WHERE id = :id");
+    SqlQuery query = query_start(&store->database, "UPDATE records SET applied = :applied WHERE id = :id");
     query_bind_number(&query, ":id", id);
     query_bind_number(&query, ":applied", applied);
     query_run(&query);
@@ -233,7 +234,8 @@ bool store_set_applied(Store *store, int64_t id, bool applied, Error *err) {
 }
 
 bool store_count_repeat(Store *store, int64_t id, Error *err) {
-    Query query = query_start(&store->database, "UPDATE records SET times = times + 1, seen_ms = :now WHERE id = :id");
+    SqlQuery query =
+        query_start(&store->database, "UPDATE records SET times = times + 1, seen_ms = :now WHERE id = :id");
     query_bind_number(&query, ":id", id);
     query_bind_number(&query, ":now", clock_wall_ms());
     query_run(&query);
@@ -241,8 +243,8 @@ bool store_count_repeat(Store *store, int64_t id, Error *err) {
 }
 
 bool store_end_hold(Store *store, int64_t id, const char *reason, Error *err) {
-    Query query = query_start(&store->database, "UPDATE records SET outcome = 'ended', reason = :reason"
-                                                " WHERE id = :id AND outcome = 'held'");
+    SqlQuery query = query_start(&store->database, "UPDATE records SET outcome = 'ended', reason = :reason"
+                                                   " WHERE id = :id AND outcome = 'held'");
     query_bind_number(&query, ":id", id);
     query_bind_text(&query, ":reason", reason);
     query_run(&query);
@@ -250,7 +252,7 @@ bool store_end_hold(Store *store, int64_t id, const char *reason, Error *err) {
 }
 
 bool store_set_suspended(Store *store, int64_t id, bool is_suspended, Error *err) {
-    Query query = query_start(&store->database, "UPDATE records SET outcome = :outcome WHERE id = :id");
+    SqlQuery query = query_start(&store->database, "UPDATE records SET outcome = :outcome WHERE id = :id");
     query_bind_number(&query, ":id", id);
     query_bind_text(&query, ":outcome", outcome_names[is_suspended ? OUTCOME_SUSPENDED : OUTCOME_HELD]);
     query_run(&query);
@@ -258,7 +260,7 @@ bool store_set_suspended(Store *store, int64_t id, bool is_suspended, Error *err
 }
 
 bool store_forget(Store *store, int64_t id, Error *err) {
-    Query query = query_start(&store->database, "DELETE FROM records WHERE id = :id");
+    SqlQuery query = query_start(&store->database, "DELETE FROM records WHERE id = :id");
     query_bind_number(&query, ":id", id);
     query_run(&query);
     calls_sweep(store);

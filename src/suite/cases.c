@@ -60,20 +60,9 @@ void cases_close(Cases *cases) {
     *cases = (Cases){0};
 }
 
-static StrList words_of(Arena *arena, Str text) {
-    StrList words = {0};
-    for (size_t start = 0, end = 0; start < text.len; start = end + 1) {
-        for (end = start; end < text.len && !isspace((unsigned char)text.data[end]);)
-            end++;
-        if (end > start)
-            LIST_PUSH(arena, &words, str_slice(text, start, end));
-    }
-    return words;
-}
-
 static Str without_blanks(Arena *arena, Str text) {
     Buf kept = {.arena = arena};
-    StrList words = words_of(arena, text);
+    StrList words = str_words(arena, text);
     for (size_t i = 0; i < words.count; i++) {
         buf_add(&kept, words.items[i]);
         buf_add_char(&kept, ' ');
@@ -115,8 +104,8 @@ static size_t common_words(const Str *a, size_t a_count, const Str *b, size_t b_
 
 /* The share of words that two texts have in common, in order; always less than 1. */
 static double likeness(Arena *arena, Str expected, Str actual) {
-    StrList a = words_of(arena, expected);
-    StrList b = words_of(arena, str_slice(actual, 0, MIN(actual.len, 2 * expected.len + SHOWN_BYTES)));
+    StrList a = str_words(arena, expected);
+    StrList b = str_words(arena, str_slice(actual, 0, MIN(actual.len, 2 * expected.len + SHOWN_BYTES)));
     size_t same = 0;
     while (same < a.count && same < b.count && str_equal(a.items[same], b.items[same]))
         same++;

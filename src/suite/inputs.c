@@ -7,27 +7,12 @@
 
 enum { MOST_INPUT_BYTES = 1 << 16, TRIES_AN_INPUT = 4, MOST_CHANGES = 3, MOST_DIGITS = 9 };
 
-typedef LIST(Span) Spans;
-
 typedef struct {
     Arena *arena;
     Random random;
     StrList seeds;
     bool varies_in_length;
 } Maker;
-
-static Spans words_in(Arena *arena, Str text) {
-    Spans words = {0};
-    for (size_t at = 0; at < text.len; at++) {
-        if (isspace((unsigned char)text.data[at]))
-            continue;
-        if (words.count && words.items[words.count - 1].end == at)
-            words.items[words.count - 1].end++;
-        else
-            LIST_PUSH(arena, &words, (Span){at, at + 1});
-    }
-    return words;
-}
 
 static bool read_integer(Arena *arena, Str word, long *out) {
     char *end = NULL;
@@ -36,11 +21,13 @@ static bool read_integer(Arena *arena, Str word, long *out) {
 }
 
 static Str any_word(Maker *maker, Str text) {
-    Spans words = words_in(maker->arena, text);
-    if (words.count == 0)
-        return text;
-    Span word = words.items[random_below(&maker->random, words.count)];
-    return str_slice(text, word.start, word.end);
+    StrList words = str_words(maker->arena, text);
+    return words.count ? words.items[random_below(&maker->random, words.count)] : text;
+}
+
+static Span span_within(Str text, Str part) {
+    size_t start = (size_t)(part.data - text.data);
+    return (Span){start, start + part.len};
 }
 
 static Str any_seed(Maker *maker) {
@@ -69,18 +56,18 @@ static Str other_word(Maker *maker, Str text, Str old) {
 }
 
 static Str changed(Maker *maker, Str text) {
-    Spans words = words_in(maker->arena, text);
+    StrList words = str_words(maker->arena, text);
     if (words.count == 0)
         return text;
     size_t index = random_below(&maker->random, words.count);
-    Edit edit = {.span = words.items[index]};
-    Str old = str_slice(text, edit.span.start, edit.span.end);
+    Str old = words.items[index];
+    Edit edit = {.span = span_within(text, old)};
     long number = 0;
     edit.text =
         read_integer(maker->arena, old, &number) ? other_number(maker, text, number) : other_word(maker, text, old);
     size_t way = maker->varies_in_length && index ? random_below(&maker->random, 4) : 0;
     if (way == 1)
-        edit = (Edit){{words.items[index - 1].end, edit.span.end}, str_from("")};
+        edit = (Edit){{span_within(text, words.items[index - 1]).end, edit.span.end}, str_from("")};
     if (way == 2)
         edit.text = str_from(str_format(maker->arena, "%.*s %.*s", STR_ARGS(old), STR_ARGS(edit.text)));
     return edits_apply(maker->arena, text, &(Edits){&edit, 1, 1});
@@ -92,7 +79,7 @@ StrList inputs_like(Arena *arena, const Cases *cases, size_t count, uint64_t see
     size_t first_length = 0;
     for (size_t i = 0; i < cases->count; i++) {
         Str input = cases->items[i].input;
-        size_t length = input.len < MOST_INPUT_BYTES ? words_in(arena, input).count : 0;
+        size_t length = input.len < MOST_INPUT_BYTES ? str_words(arena, input).count : 0;
         *map_slot(arena, &seen, input) = &maker;
         if (length == 0)
             continue;

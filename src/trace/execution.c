@@ -12,7 +12,7 @@ static Replayed replay_with(const Inquiry *inquiry, const Supposition *suppositi
     order->frame = supposition->frame;
     order->visit = visit;
     if (supposition->line) {
-        Outline outline = story_outline(inquiry, supposition->frame);
+        FrameOutline outline = story_outline(inquiry, supposition->frame);
         const Statement *statement = outline_at(&outline, supposition->line);
         order->first_line = (uint32_t)statement->first_line;
         order->last_line = (uint32_t)statement->last_line;

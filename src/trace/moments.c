@@ -87,7 +87,7 @@ static void omit_middle(Moments *moments, size_t most) {
     moments->count = most;
 }
 
-Moments moments_fold(Outline *outline, const Step *steps, uint32_t count, uint32_t wanted_pass, size_t most) {
+Moments moments_fold(FrameOutline *outline, const Step *steps, uint32_t count, uint32_t wanted_pass, size_t most) {
     Folding folding = {.arena = outline->arena, .wanted_pass = wanted_pass};
     const Statement *previous = NULL;
     for (uint32_t i = 0; i < count; i++) {

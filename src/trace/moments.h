@@ -14,5 +14,5 @@ typedef struct {
 typedef LIST(Moment) Moments;
 
 /* Each loop also keeps the pass `wanted_pass`. If there are more than `most`, those in the middle are omitted. */
-Moments moments_fold(Outline *outline, const Step *steps, uint32_t count, uint32_t wanted_pass, size_t most);
+Moments moments_fold(FrameOutline *outline, const Step *steps, uint32_t count, uint32_t wanted_pass, size_t most);
 bool moment_is_gap(const Moment *moment);

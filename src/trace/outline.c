@@ -49,7 +49,7 @@ static const Node *statement_at(const SourceFile *source, long line) {
     return node;
 }
 
-static void describe(Outline *outline, const Node *node, Statement *statement) {
+static void describe(FrameOutline *outline, const Node *node, Statement *statement) {
     const SourceFile *source = outline->source;
     const Node *block = node_find(node, NODE_BLOCK);
     const Node *end_of_head = block ? previous_sibling(block) : node;
@@ -74,7 +74,7 @@ static size_t indent_of(const SourceFile *source, long line) {
     return columns;
 }
 
-static const Statement *make_statement(Outline *outline, long line) {
+static const Statement *make_statement(FrameOutline *outline, long line) {
     const SourceFile *source = outline->source;
     Statement *statement = ARENA_NEW(outline->arena, Statement, 1);
     *statement = (Statement){.first_line = line, .last_line = line, .last_inner_line = line, .code = ""};
@@ -90,7 +90,7 @@ static const Statement *make_statement(Outline *outline, long line) {
     return statement;
 }
 
-const Statement *outline_at(Outline *outline, long line) {
+const Statement *outline_at(FrameOutline *outline, long line) {
     size_t index = (size_t)MIN(MAX(line, 0), MOST_LINES);
     while (outline->by_line.count <= index)
         LIST_PUSH(outline->arena, &outline->by_line, NULL);

@@ -18,6 +18,6 @@ typedef struct {
     Arena *arena;
     const SourceFile *source;
     LIST(const Statement *) by_line;
-} Outline;
+} FrameOutline;
 
-const Statement *outline_at(Outline *outline, long line);
+const Statement *outline_at(FrameOutline *outline, long line);

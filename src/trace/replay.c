@@ -16,7 +16,7 @@ const char *const fidelity_names[FIDELITY_COUNT] = {"exact", "doubtful", "partia
 typedef enum { WAIT_OVER, WAIT_LOST, WAIT_TOO_LONG, WAIT_PAST_THE_END } Wait;
 
 Order *replay_order(const Inquiry *inquiry, OrderKind kind) {
-    Desk *desk = &inquiry->traced->capture.recording->desk;
+    ProbeDesk *desk = &inquiry->traced->capture.recording->desk;
     memset(&desk->order, 0, sizeof desk->order);
     desk->order.kind = kind;
     return &desk->order;
@@ -91,7 +91,7 @@ static Wait await_replay(const Traced *traced, int connection, int64_t limit_ms,
     return is_lost ? WAIT_LOST : WAIT_OVER;
 }
 
-static json_t *read_peeks(const Desk *desk) {
+static json_t *read_peeks(const ProbeDesk *desk) {
     json_t *peeks = json_array();
     for (Str rest = {desk->text, MIN(desk->answer.text_bytes, ANSWER_TEXT_BYTES)}; rest.len;) {
         Str line = str_cut(&rest, '\n');
@@ -156,7 +156,7 @@ static Fidelity judge_end(const Inquiry *inquiry, const Answer *answer, Wait wai
 
 Replayed replay_run(const Inquiry *inquiry, uint32_t from, uint32_t until, int64_t limit_ms) {
     Capture *capture = &inquiry->traced->capture;
-    Desk *desk = &capture->recording->desk;
+    ProbeDesk *desk = &capture->recording->desk;
     Wait wait = WAIT_LOST;
     int status = 0;
     while (wait == WAIT_LOST) {

@@ -9,8 +9,8 @@ extern const char *const fidelity_names[FIDELITY_COUNT];
 typedef struct {
     Fidelity fidelity;
     bool is_done;
-    const Desk *desk; /* good until the next replay */
-    json_t *peeks;    /* an array, for the caller to release */
+    const ProbeDesk *desk; /* good until the next replay */
+    json_t *peeks;         /* an array, for the caller to release */
 } Replayed;
 
 /* Cleared, for the caller to fill in. */

@@ -27,13 +27,13 @@ typedef struct {
     Replayed replayed;
 } Telling;
 
-Outline story_outline(const Inquiry *inquiry, uint32_t frame) {
+FrameOutline story_outline(const Inquiry *inquiry, uint32_t frame) {
     const Routine *routine = frame_routine(inquiry->frames, frame);
-    return (Outline){.arena = inquiry->arena, .source = shelf_get(&inquiry->traced->shelf, routine->path)};
+    return (FrameOutline){.arena = inquiry->arena, .source = shelf_get(&inquiry->traced->shelf, routine->path)};
 }
 
 static Events events_in(const Telling *telling, const Moment *moment) {
-    const Desk *desk = telling->replayed.desk;
+    const ProbeDesk *desk = telling->replayed.desk;
     const Step *steps = desk->steps;
     Events events = {.from_time = steps[moment->start].time, .until_time = steps[moment->end].time};
     if (moment->end == telling->last_step && !telling->has_ended)
@@ -51,9 +51,9 @@ static Events events_in(const Telling *telling, const Moment *moment) {
 
 static void read_steps(Telling *telling, uint32_t wanted_pass, Path *path) {
     const Inquiry *inquiry = telling->inquiry;
-    const Desk *desk = telling->replayed.desk;
+    const ProbeDesk *desk = telling->replayed.desk;
     uint32_t count = MIN(desk->answer.step_count, ANSWER_MOST_STEPS);
-    Outline outline = story_outline(inquiry, telling->frame);
+    FrameOutline outline = story_outline(inquiry, telling->frame);
     size_t most = MIN(inquiry->most_bytes / BYTES_FOR_A_MOMENT, MOST_MOMENTS);
     telling->has_ended = telling->replayed.is_done;
     telling->last_step = count ? count - 1 : 0;

@@ -8,4 +8,4 @@ typedef LIST(const Statement *) Path;
 
 /* A new reference. If `path` is not NULL it gets every statement that ran, in order, up to a limit. */
 json_t *story_tell(const Inquiry *inquiry, uint32_t frame, uint32_t wanted_pass, Path *path);
-Outline story_outline(const Inquiry *inquiry, uint32_t frame);
+FrameOutline story_outline(const Inquiry *inquiry, uint32_t frame);

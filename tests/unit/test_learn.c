@@ -38,7 +38,7 @@ static const char *rewritten(const Language *language, const char *before, const
     Subject subject;
     subject_set(&subject, vocabulary_with("+ - ! ( ) [ ] , . 1 && not and max Math <= ++ :"), &slip);
     Symbol script[MOST_SCRIPT_SYMBOLS];
-    Draft draft = {&subject, script, script_for(&subject, &slip, script)};
+    SequenceDraft draft = {&subject, script, script_for(&subject, &slip, script)};
     Edit edit;
     if (!draft.count || !restoring_edit(arena, language->idioms, str_from(before), line, draft, &edit))
         return NULL;

@@ -81,7 +81,7 @@ static void introduce(const void *subject, size_t step, Symbol *cues) {
     cues[1] = (Symbol)step;
 }
 
-static bool cue(Draft draft, Symbol *cues) {
+static bool cue(SequenceDraft draft, Symbol *cues) {
     cues[0] = draft.count ? draft.symbols[draft.count - 1] : 0;
     cues[1] = (Symbol)draft.count;
     return draft.count < *(const size_t *)draft.subject;

@@ -42,7 +42,7 @@ static bool fork_to_look(int milliseconds, int *status) {
 }
 
 static bool blame_repr(void) {
-    Desk *desk = &recording->desk;
+    ProbeDesk *desk = &recording->desk;
     size_t used = strlen(desk->stalling_types);
     size_t room = sizeof desk->stalling_types - used;
     const char *type = desk->answer.spelling_type;
@@ -114,7 +114,7 @@ static PyObject *count_failed_condition(PyObject *Py_UNUSED(module), PyObject *P
 }
 
 static PyObject *tell(PyObject *Py_UNUSED(module), PyObject *line) {
-    Desk *desk = &recording->desk;
+    ProbeDesk *desk = &recording->desk;
     size_t size = (size_t)PyBytes_Size(line);
     if (size < ANSWER_TEXT_BYTES - desk->answer.text_bytes) {
         memcpy(desk->text + desk->answer.text_bytes, PyBytes_AsString(line), size);

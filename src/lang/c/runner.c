@@ -34,7 +34,7 @@ static void *begin(Arena *arena, const TestPlan *plan) {
         !file_read(arena, path_join(arena, plan->runtimes, "c/prelude.h"), &shared->prelude, &ignored))
         return NULL;
     shared->command_builds = !plan->build;
-    LIST_PUSH(arena, &shared->programs, (Program){.argv = plan->command});
+    LIST_PUSH(arena, &shared->programs, (TestProgram){.argv = plan->command});
     for (size_t i = 0; i < plan->sources.count; i++)
         add_probes(arena, plan, plan->sources.items[i], shared);
     return shared->probes.count ? shared : NULL;
@@ -72,7 +72,7 @@ static long fuel_for(long ticks, double patience) {
 
 static size_t program_of(const CShared *shared, size_t test) {
     for (size_t i = 0;; i++) {
-        const Program *program = &shared->programs.items[i];
+        const TestProgram *program = &shared->programs.items[i];
         if (program->first_test <= test && test <= program->first_test + program->surveyed.count)
             return i;
     }
@@ -84,7 +84,7 @@ static bool run_job(CWorker *worker, Arena *arena, const Job *job, Error *err) {
     for (size_t i = 0; !job_is_over(job, i); i++) {
         size_t test = job->tests.items[i];
         size_t index = program_of(shared, test);
-        const Program *program = &shared->programs.items[index];
+        const TestProgram *program = &shared->programs.items[index];
         if (!runs[index]) {
             CRun *run = ARENA_NEW(arena, CRun, 1);
             run->state.variant = (long)job->variant;

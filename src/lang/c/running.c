@@ -31,7 +31,7 @@ Strings c_variables(Arena *arena, const CWorker *worker) {
     return variables;
 }
 
-static Execution execution_of(Arena *arena, const CWorker *worker, const Program *program) {
+static Execution execution_of(Arena *arena, const CWorker *worker, const TestProgram *program) {
     const Lane *lane = worker->bench.lane;
     Execution execution = {.argv = program->argv, .variables = c_variables(arena, worker)};
     execution.folder = program->folder ? path_join(arena, lane->root, program->folder) : NULL;
@@ -67,7 +67,7 @@ static bool receive_status(const Server *server, int limit_ms, int *status) {
            TEMP_FAILURE_RETRY(read(server->channel, status, sizeof *status)) == sizeof *status;
 }
 
-static bool start_server(const CWorker *worker, Arena *arena, const Program *program, Server *server, Error *err) {
+static bool start_server(const CWorker *worker, Arena *arena, const TestProgram *program, Server *server, Error *err) {
     Execution execution = execution_of(arena, worker, program);
     LIST_PUSH(arena, &execution.variables, str_format(arena, DARN_SERVE_VARIABLE "=%s", program->argv[0]));
     LIST_PUSH(arena, &execution.variables, "LD_BIND_NOW=1"); /* once, and not in each fork */
@@ -127,7 +127,7 @@ static bool run_served(Arena *arena, Server *server, CRun *run, Error *err) {
     return !interrupt_is_pending() || error_set(err, "interrupted");
 }
 
-static bool run_afresh(const CWorker *worker, Arena *arena, const Program *program, CRun *run, Error *err) {
+static bool run_afresh(const CWorker *worker, Arena *arena, const TestProgram *program, CRun *run, Error *err) {
     Execution execution = execution_of(arena, worker, program);
     execution.input = run->input;
     execution.limit_ms = run->state.limit_ms + LAUNCH_MS;
@@ -137,7 +137,7 @@ static bool run_afresh(const CWorker *worker, Arena *arena, const Program *progr
 }
 
 /* A build tool or a shell is not worth asking, since it would run all the tests before it said no. */
-static bool may_serve(Arena *arena, const CWorker *worker, const Program *program) {
+static bool may_serve(Arena *arena, const CWorker *worker, const TestProgram *program) {
     const char *folder = path_join(arena, worker->bench.lane->sandbox.copy,
                                    program->folder ? program->folder : worker->bench.plan->folder);
     bool is_in_project = program->folder || (strchr(program->argv[0], '/') && program->argv[0][0] != '/' &&
@@ -149,7 +149,7 @@ bool c_run_program(CWorker *worker, Arena *arena, size_t program, CRun *run, Err
     while (worker->servers.count <= program)
         LIST_PUSH(&worker->arena, &worker->servers, (Server){0});
     Server *server = &worker->servers.items[program];
-    const Program *wanted = &worker->shared->programs.items[program];
+    const TestProgram *wanted = &worker->shared->programs.items[program];
     if (!server->confined.keeper && !server->is_refused) {
         if (may_serve(arena, worker, wanted) && !start_server(worker, arena, wanted, server, err))
             return false;

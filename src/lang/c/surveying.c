@@ -106,7 +106,7 @@ static void share_coverage(const CWorker *worker, Arena *arena, Str log, size_t 
 }
 
 static void add_tests(CWorker *worker, Arena *arena, size_t index, const CRun *run, Str log, Survey *survey) {
-    Program *program = &worker->shared->programs.items[index];
+    TestProgram *program = &worker->shared->programs.items[index];
     program->first_test = survey->tests.count;
     program->surveyed = run->run.reports;
     program->ticks = c_note_run(worker, arena, run, survey);
@@ -139,7 +139,7 @@ static const char *next_text(Arena *arena, const Lane *lane, Str *bytes) {
     return str_replace_all(arena, str_cut(bytes, '\0'), str_from(lane->root), str_from(lane->sandbox.root)).data;
 }
 
-static bool read_program(Arena *arena, const Lane *lane, Str bytes, Program *out) {
+static bool read_program(Arena *arena, const Lane *lane, Str bytes, TestProgram *out) {
     const char *folder = next_text(arena, lane, &bytes);
     Strings words = {0};
     for (const char *word = next_text(arena, lane, &bytes); word[0]; word = next_text(arena, lane, &bytes))
@@ -148,7 +148,7 @@ static bool read_program(Arena *arena, const Lane *lane, Str bytes, Program *out
         return false;
     Str name = str_replace_all(arena, str_from(words.items[0]), str_from(lane->sandbox.root), str_from(""));
     LIST_PUSH(arena, &words, NULL);
-    *out = (Program){.argv = words.items, .folder = path_relative(arena, folder, lane->sandbox.root)};
+    *out = (TestProgram){.argv = words.items, .folder = path_relative(arena, folder, lane->sandbox.root)};
     while (bytes.len) {
         const char *variable = next_text(arena, lane, &bytes);
         if (!is_inherited(variable))
@@ -160,7 +160,7 @@ static bool read_program(Arena *arena, const Lane *lane, Str bytes, Program *out
 static void find_programs(CWorker *worker, Arena *arena, Str log) {
     CShared *shared = worker->shared;
     for (LogEntry entry; next_entry(&log, &entry) && shared->programs.count < MOST_PROGRAMS;) {
-        Program program;
+        TestProgram program;
         if (entry.kind == DARN_LOG_START && read_program(arena, worker->bench.lane, entry.bytes, &program))
             LIST_PUSH(arena, &shared->programs, program);
     }
@@ -212,7 +212,7 @@ static bool survey_tests(CWorker *worker, Arena *arena, Survey *out, Error *err)
             return false;
     }
     if (has_failure(out)) {
-        Program *command = &shared->programs.items[0];
+        TestProgram *command = &shared->programs.items[0];
         command->first_test = out->tests.count;
         command->ticks = c_note_run(worker, arena, &whole, out);
         whole.run.reports.count = 0;

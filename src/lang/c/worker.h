@@ -13,7 +13,7 @@ typedef struct {
     Reports surveyed;
     size_t first_test; /* in the survey */
     long ticks;        /* turns of loops in the survey; 0 if it hung */
-} Program;
+} TestProgram;
 
 typedef struct {
     Str prelude;
@@ -21,7 +21,7 @@ typedef struct {
     Places probes;
     const char *flags;
     bool command_builds; /* the test command compiles something that --build does not */
-    LIST(Program) programs;
+    LIST(TestProgram) programs;
     long most_ticks; /* of any run that ended */
 } CShared;
 

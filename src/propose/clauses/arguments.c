@@ -10,7 +10,7 @@ static const double PRIOR_OF_WRAPPING = 0.015;
 /* The sorts were told from the faulty program, so those of swapped arguments may look anything. */
 static const double LEAST_FIT = 0.25;
 
-static void reorder(const Site *site, const Nodes *arguments, double share) {
+static void reorder(const ClauseSite *site, const Nodes *arguments, double share) {
     const Node *const *all = arguments->items;
     double pairs = (double)arguments->count - 1;
     for (size_t i = 0; i < arguments->count; i++) {
@@ -32,7 +32,7 @@ static void reorder(const Site *site, const Nodes *arguments, double share) {
 }
 
 /* Whether the same name is known with this many arguments, and the term's own arity looks like a slip. */
-static bool should_have_arity(const Site *site, const Node *term, size_t arity) {
+static bool should_have_arity(const ClauseSite *site, const Node *term, size_t arity) {
     const Program *program = site->program;
     Str name = term_functor(term)->text;
     if (term_is_data(term)) {
@@ -49,7 +49,7 @@ static bool should_have_arity(const Site *site, const Node *term, size_t arity) 
     return is_known && own && own->clauses.count == 1 && !own->calls;
 }
 
-static void drop_one(const Site *site, const Nodes *arguments) {
+static void drop_one(const ClauseSite *site, const Nodes *arguments) {
     for (size_t i = 0; arguments->count > 1 && i < arguments->count; i++) {
         Span span = i ? (Span){arguments->items[i - 1]->span.end, arguments->items[i]->span.end}
                       : (Span){arguments->items[0]->span.start, arguments->items[1]->span.start};
@@ -58,7 +58,7 @@ static void drop_one(const Site *site, const Nodes *arguments) {
     }
 }
 
-static void add_one(const Site *site, const Nodes *arguments) {
+static void add_one(const ClauseSite *site, const Nodes *arguments) {
     static const char *const usual[] = {"_", "[]", "0", "1"};
     Fillers fillers = variables_for(site, (Wanted){.before = SIZE_MAX});
     size_t count = COUNT(usual);
@@ -76,7 +76,7 @@ static void add_one(const Site *site, const Nodes *arguments) {
 }
 
 /* As `N` for `s(N)`. */
-static void wrap(const Site *site, const Node *node) {
+static void wrap(const ClauseSite *site, const Node *node) {
     const Nodes *values = &sort_at(site->clause, node)->values;
     for (size_t i = 0; i < values->count; i++)
         if (term_arity(values->items[i]) == 1)
@@ -86,7 +86,7 @@ static void wrap(const Site *site, const Node *node) {
                 PRIOR_OF_WRAPPING, "wrap a term");
 }
 
-void change_arguments(const Site *site) {
+void change_arguments(const ClauseSite *site) {
     for (size_t i = 0; i < site->nodes.count; i++) {
         const Node *node = site->nodes.items[i];
         bool is_structure = term_is_data(node) && !is_evaluated(site->idioms, node);

@@ -8,7 +8,7 @@ static const double PRIOR_OF_REGROUPING = 0.06;
 static const double WITHIN_A_SUM = 0.6;
 static const double ON_A_CONSTANT = 0.1;
 
-static void keep_one_operand(const Site *site, const Node *term) {
+static void keep_one_operand(const ClauseSite *site, const Node *term) {
     Nodes operands = term_arguments(site->arena, term);
     for (size_t i = 0; i < operands.count && operands.count <= 2; i++) {
         const Node *kept = operands.items[i];
@@ -21,7 +21,7 @@ static void keep_one_operand(const Site *site, const Node *term) {
 }
 
 /* `a + b * c` as `(a + b) * c`, and `a - b + c` as `a - (b + c)`. */
-static void regroup(const Site *site, const Node *term) {
+static void regroup(const ClauseSite *site, const Node *term) {
     const Node *left = node_first(term);
     const Node *right = last_child(term);
     Span spans[] = {{0}, {0}};
@@ -35,7 +35,7 @@ static void regroup(const Site *site, const Node *term) {
                          (Edit){{span->end, span->end}, str_from(")")}, PRIOR_OF_REGROUPING, "add parentheses");
 }
 
-void change_arithmetic(const Site *site) {
+void change_arithmetic(const ClauseSite *site) {
     for (size_t i = 0; i < site->nodes.count; i++) {
         const Node *node = site->nodes.items[i];
         if (!is_evaluated(site->idioms, node))

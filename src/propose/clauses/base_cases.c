@@ -27,19 +27,19 @@ typedef struct {
 } Head;
 
 typedef struct {
-    const Site *site;
+    const ClauseSite *site;
     const Predicate *predicate;
     Shapes choices[MOST_ARITY];
     const Shape *chosen[MOST_ARITY];
     LIST(Head) heads;
 } Search;
 
-static void add(const Site *site, Shapes *shapes, const char *text, double weight, Sort *item, Sort *whole) {
+static void add(const ClauseSite *site, Shapes *shapes, const char *text, double weight, Sort *item, Sort *whole) {
     if (shapes->count < MOST_SHAPES)
         LIST_PUSH(site->arena, shapes, (Shape){str_from(text), weight, item, whole});
 }
 
-static bool is_taken_apart(const Site *site, size_t position) {
+static bool is_taken_apart(const ClauseSite *site, size_t position) {
     const Predicate *predicate = site->clause->predicate;
     for (size_t i = 0; i < predicate->clauses.count; i++)
         if (term_arguments(site->arena, predicate->clauses.items[i]->head).items[position]->size > 1)
@@ -47,7 +47,7 @@ static bool is_taken_apart(const Site *site, size_t position) {
     return false;
 }
 
-static void add_constructor(const Site *site, Shapes *shapes, const Node *value, double weight) {
+static void add_constructor(const ClauseSite *site, Shapes *shapes, const Node *value, double weight) {
     const Clause *owner = program_clause_at(site->program, value);
     Nodes parts = term_arguments(site->arena, value);
     for (size_t named = 0; named <= parts.count; named++) {
@@ -61,7 +61,7 @@ static void add_constructor(const Site *site, Shapes *shapes, const Node *value,
     }
 }
 
-static Shapes shapes_at(const Site *site, const Node *argument, size_t position) {
+static Shapes shapes_at(const ClauseSite *site, const Node *argument, size_t position) {
     Sort *sort = sort_at(site->clause, argument);
     bool is_pattern = is_taken_apart(site, position);
     double list = sort_fits_kind(sort, SORT_LIST);
@@ -107,7 +107,7 @@ static double agreement(const Search *search, bool of_items) {
 }
 
 static void finish_head(Search *search, double weight) {
-    const Site *site = search->site;
+    const ClauseSite *site = search->site;
     Buf text = {.arena = site->arena};
     bool has_pattern = search->predicate->arity == 0;
     buf_add(&text, search->predicate->name);
@@ -135,7 +135,7 @@ static void choose(Search *search, size_t position, double weight) {
     }
 }
 
-static double prior_of_any(const Site *site) {
+static double prior_of_any(const ClauseSite *site) {
     const Predicate *predicate = site->clause->predicate;
     size_t recursive = 0;
     for (size_t i = 0; i < predicate->clauses.count; i++)
@@ -145,7 +145,7 @@ static double prior_of_any(const Site *site) {
     return recursive == predicate->clauses.count ? PRIOR_WITH_NO_BASE : PRIOR_WITH_A_BASE;
 }
 
-static void propose_head(const Site *site, Str head, double prior) {
+static void propose_head(const ClauseSite *site, Str head, double prior) {
     static const char *const summary = "add a base case";
     const Predicate *predicate = site->clause->predicate;
     const Clause *last = predicate->clauses.items[predicate->clauses.count - 1];
@@ -157,7 +157,7 @@ static void propose_head(const Site *site, Str head, double prior) {
     propose_clause(site, site->clause, false, committed, prior * WITH_A_CUT, summary);
 }
 
-void add_base_cases(const Site *site) {
+void add_base_cases(const ClauseSite *site) {
     const Predicate *predicate = site->clause->predicate;
     if (!site_is_head(site) || !predicate || site->clause->position > 0 || predicate->arity > MOST_ARITY)
         return;

@@ -7,20 +7,20 @@ static const double PRIOR_FROM_ELSEWHERE = 0.012;
 static const double PRIOR_OF_A_CORPUS_CLAUSE = 0.02;
 static const double SHARE_OF_REPLACEMENTS = 0.25;
 
-static bool is_in_scope(const Site *site, const Node *goal) {
+static bool is_in_scope(const ClauseSite *site, const Node *goal) {
     for (const Node *node = goal; node < node_end(goal); node++)
         if (node->kind == NODE_NAME && !term_is_anonymous(node) && !term_mentions(site->clause->node, node->text))
             return false;
     return true;
 }
 
-static bool is_namesake(const Site *site, const Clause *other) {
+static bool is_namesake(const ClauseSite *site, const Clause *other) {
     const Predicate *own = site->clause->predicate;
     const Node *functor = term_functor(other->head);
     return own && functor && str_equal(functor->text, own->name) && term_arity(other->head) == own->arity;
 }
 
-static void borrow_goal(const Site *site, const Node *goal, double prior) {
+static void borrow_goal(const ClauseSite *site, const Node *goal, double prior) {
     bool is_phrase = is_in_grammar(goal);
     if (is_phrase && !is_in_grammar(site->unit))
         return;
@@ -33,7 +33,7 @@ static void borrow_goal(const Site *site, const Node *goal, double prior) {
         propose_text(site, site->unit, goal->text, prior * SHARE_OF_REPLACEMENTS, "use a goal from another clause");
 }
 
-static void borrow_goals(const Site *site, const Clauses *lenders) {
+static void borrow_goals(const ClauseSite *site, const Clauses *lenders) {
     for (size_t i = 0; i < lenders->count; i++) {
         const Clause *lender = lenders->items[i];
         double prior = is_namesake(site, lender) ? PRIOR_FROM_A_SIBLING : PRIOR_FROM_ELSEWHERE;
@@ -48,7 +48,7 @@ static void borrow_goals(const Site *site, const Clauses *lenders) {
     }
 }
 
-void borrow_goals_and_clauses(const Site *site) {
+void borrow_goals_and_clauses(const ClauseSite *site) {
     const Clauses *corpus = &site->program->corpus;
     borrow_goals(site, &site->program->clauses);
     borrow_goals(site, corpus);

@@ -10,11 +10,11 @@ static const double PRIOR_OF_MOVING = 0.06;
 static const double PRIOR_OF_A_FULL_STOP = 0.6;
 static const double SHARE_OF_ROWS = 0.15;
 
-static bool is_row(const Site *site) {
+static bool is_row(const ClauseSite *site) {
     return !site->clause->body && site->clause->variables.count == 0 && site->clause->predicate->clauses.count > 3;
 }
 
-static Edit clause_removed(const Site *site) {
+static Edit clause_removed(const ClauseSite *site) {
     const Node *node = site->clause->node;
     size_t end = line_next(site->text, node->span.end);
     bool owns_lines =
@@ -23,7 +23,7 @@ static Edit clause_removed(const Site *site) {
     return (Edit){owns_lines ? lines : node->span, str_from("")};
 }
 
-void drop_clause(const Site *site) {
+void drop_clause(const ClauseSite *site) {
     const Predicate *predicate = site->clause->predicate;
     if (!site_is_head(site) || !predicate || predicate->clauses.count < 2)
         return;
@@ -32,7 +32,7 @@ void drop_clause(const Site *site) {
                     "drop a clause");
 }
 
-void move_clause(const Site *site) {
+void move_clause(const ClauseSite *site) {
     const Predicate *predicate = site->clause->predicate;
     size_t from = site->clause->position;
     for (size_t to = 0; site_is_head(site) && predicate && to < predicate->clauses.count; to++) {
@@ -53,18 +53,18 @@ void move_clause(const Site *site) {
     }
 }
 
-static bool is_indented(const Site *site, const Node *node) {
+static bool is_indented(const ClauseSite *site, const Node *node) {
     return !layout_owns_line(site->text, node) || line_indent(site->text, node->span.start).len > 0;
 }
 
-static void replace_mark(const Site *site, size_t at, const char *mark, const char *summary) {
+static void replace_mark(const ClauseSite *site, size_t at, const char *mark, const char *summary) {
     Edit edit = {{at, at + 1}, str_from(mark)};
     propose_in_file(site, &(Edits){&edit, 1, 1}, PRIOR_OF_A_FULL_STOP, summary);
 }
 
 /* Such a slip is no syntax error: the rest of a body reads as a clause, and the next fact as a goal. The layout says
  * what was meant. */
-void change_full_stops(const Site *site) {
+void change_full_stops(const ClauseSite *site) {
     const Node *unit = site->unit;
     const Node *clause = site->clause->node;
     const Node *next_clause = node_next(clause);

@@ -18,12 +18,12 @@ static const double PRIOR_OF_THE_WRONG_CASE = 0.3;
 static const double PRIOR_OF_OTHER_QUOTES = 0.03;
 static const double SHARE_OF_A_TABLE = 2;
 
-static void propose_integer(const Site *site, const Node *node, long value, double prior) {
+static void propose_integer(const ClauseSite *site, const Node *node, long value, double prior) {
     Str text = site_format(site, value < 0 && node->parent->kind == NODE_BINARY ? "(%ld)" : "%ld", value);
     propose_everywhere(site, node, text, prior, "change a number");
 }
 
-static void change_integer(const Site *site, const Node *node, double share) {
+static void change_integer(const ClauseSite *site, const Node *node, double share) {
     char *end = NULL;
     long value = strtol(str_copy(site->arena, node->text).data, &end, DECIMAL);
     if (*end || node->text.len > MOST_DIGITS)
@@ -53,7 +53,7 @@ static size_t count_uses(const Program *program, const Node *atom) {
     return uses;
 }
 
-static void use_other_constants(const Site *site, const Node *node, double share) {
+static void use_other_constants(const ClauseSite *site, const Node *node, double share) {
     Fillers others = constants_for(site, sort_at(site->clause, node));
     if (node->kind == NODE_NUMBER) {
         Fillers numbers = numbers_for(site);
@@ -67,7 +67,7 @@ static void use_other_constants(const Site *site, const Node *node, double share
     }
 }
 
-static void use_variables(const Site *site, const Node *node, double share) {
+static void use_variables(const ClauseSite *site, const Node *node, double share) {
     static const char *const summary = "use a variable for a constant";
     Wanted wanted = {.sort = sort_at(site->clause, node),
                      .before = site_is_head(site) ? SIZE_MAX : site->unit->span.end};
@@ -88,7 +88,7 @@ static void use_variables(const Site *site, const Node *node, double share) {
         propose_in_clause(site, &all, all.count > 1 ? PRIOR_OF_A_VARIABLE : PRIOR_OF_THE_WRONG_CASE, summary);
 }
 
-static void change_quotes(const Site *site, const Node *node) {
+static void change_quotes(const ClauseSite *site, const Node *node) {
     char quote = node->text.data[0];
     bool is_quoted = quote == '\'' || quote == '"';
     Str inner = is_quoted ? str_slice(node->text, 1, node->text.len - 1) : node->text;
@@ -101,13 +101,13 @@ static void change_quotes(const Site *site, const Node *node) {
 }
 
 /* One row of a long table is seldom the fault, and changing it is an easy way to suit a test. */
-static double share_of_a_fact(const Site *site) {
+static double share_of_a_fact(const ClauseSite *site) {
     const Predicate *predicate = site->clause->predicate;
     bool is_row = !site->clause->body && predicate && predicate->clauses.count > FEW_CLAUSES;
     return is_row ? SHARE_OF_A_TABLE / (double)predicate->clauses.count : 1;
 }
 
-void change_constants(const Site *site) {
+void change_constants(const ClauseSite *site) {
     double share = share_of_a_fact(site);
     for (size_t i = 0; i < site->nodes.count; i++) {
         const Node *node = site->nodes.items[i];

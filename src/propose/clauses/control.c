@@ -23,12 +23,12 @@ static bool has_cut(const Node *body) {
     return false;
 }
 
-static bool is_guard(const Site *site, const Node *goal) {
+static bool is_guard(const ClauseSite *site, const Node *goal) {
     const Sign *sign = operator_of(site->idioms, goal);
     return (sign && sign->opposite) || node_is(goal, NODE_NOT) || term_is(goal, "member", 2);
 }
 
-static double prior_of_cut(const Site *site, Gap gap) {
+static double prior_of_cut(const ClauseSite *site, Gap gap) {
     const Clause *clause = site->clause;
     const Node *previous = !gap.goal || gap.is_after ? gap.goal : previous_sibling(gap.goal);
     bool is_last_clause = !clause->predicate || clause->position + 1 == clause->predicate->clauses.count;
@@ -39,7 +39,7 @@ static double prior_of_cut(const Site *site, Gap gap) {
 }
 
 /* A clause that commits must not let a wrong answer in its head keep it from being chosen. */
-static void unify_after_cut(const Site *site) {
+static void unify_after_cut(const ClauseSite *site) {
     Nodes arguments = term_arguments(site->arena, site->clause->head);
     if (arguments.count < 2)
         return;
@@ -50,7 +50,7 @@ static void unify_after_cut(const Site *site) {
                  PRIOR_OF_A_LATE_RESULT, "give the result only after the cut");
 }
 
-void change_cuts(const Site *site) {
+void change_cuts(const ClauseSite *site) {
     const Node *unit = site->unit;
     if (is_cut(unit)) {
         Edit edit = goals_removed(site, unit, unit);
@@ -76,7 +76,7 @@ static Edit inserted(size_t at, const char *text) {
 }
 
 /* `a, b ; c, d` was meant as `a, (b ; c), d`, or with the parentheses around more. */
-static void bracket_alternatives(const Site *site, const Node *choice) {
+static void bracket_alternatives(const ClauseSite *site, const Node *choice) {
     for (const Node *first = node_first(node_first(choice)); first; first = node_next(first))
         for (const Node *last = node_first(last_child(choice)); last; last = node_next(last))
             if (previous_sibling(first) || node_next(last))
@@ -84,7 +84,7 @@ static void bracket_alternatives(const Site *site, const Node *choice) {
                              PRIOR_OF_PARENTHESES / (choice->parent == site->clause->body ? 1 : 4), "add parentheses");
 }
 
-static void change_connective(const Site *site, const Node *control) {
+static void change_connective(const ClauseSite *site, const Node *control) {
     const Node *functor = node_child(control, ROLE_OPERATOR);
     const Node *left = node_first(control);
     const Node *right = last_child(control);
@@ -112,7 +112,7 @@ static void change_connective(const Site *site, const Node *control) {
                           PRIOR_OF_A_CONNECTIVE, "commit to a condition");
 }
 
-static void offer_either(const Site *site, const Node *goal, const Node *next) {
+static void offer_either(const ClauseSite *site, const Node *goal, const Node *next) {
     static const char *const summary = "require only one of two goals";
     Span between = {goal->span.end, next->span.start};
     bool is_whole = !previous_sibling(goal) && !node_next(next) && goal->parent->parent->kind == NODE_GROUP;
@@ -126,7 +126,7 @@ static void offer_either(const Site *site, const Node *goal, const Node *next) {
 }
 
 /* What is no nonterminal needs braces, or is a terminal; and a nonterminal must have none. */
-static void change_braces(const Site *site) {
+static void change_braces(const ClauseSite *site) {
     const Node *unit = site->unit;
     if (!is_simple_goal(unit) || program_callee(site->program, unit) || !is_in_grammar(site->clause->node))
         return;
@@ -143,7 +143,7 @@ static void change_braces(const Site *site) {
                      "make a word a terminal");
 }
 
-void change_control(const Site *site) {
+void change_control(const ClauseSite *site) {
     const Node *unit = site->unit;
     if (site_is_head(site) || is_cut(unit))
         return;

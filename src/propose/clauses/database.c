@@ -12,7 +12,7 @@ static const Node *asserted_by(const Node *goal) {
     return asserts && last_child(goal)->kind == NODE_CALL ? last_child(goal) : NULL;
 }
 
-static bool is_asserted_later(const Site *site, const Node *goal) {
+static bool is_asserted_later(const ClauseSite *site, const Node *goal) {
     for (const Node *node = node_end(goal); node < node_end(site->clause->node); node++) {
         const Node *fact = is_goal(node) ? asserted_by(node) : NULL;
         if (fact && term_arity(fact) == term_arity(goal) &&
@@ -23,7 +23,7 @@ static bool is_asserted_later(const Site *site, const Node *goal) {
 }
 
 /* The first arguments are taken for the fact's key. */
-static void clear_before(const Site *site, const Node *fact) {
+static void clear_before(const ClauseSite *site, const Node *fact) {
     Nodes arguments = term_arguments(site->arena, fact);
     for (size_t keys = 0; keys <= arguments.count; keys++) {
         Buf goal = {.arena = site->arena};
@@ -39,7 +39,7 @@ static void clear_before(const Site *site, const Node *fact) {
     }
 }
 
-void change_database_goals(const Site *site) {
+void change_database_goals(const ClauseSite *site) {
     const Node *unit = site->unit;
     if (!is_simple_goal(unit) || is_in_grammar(unit))
         return;

@@ -25,7 +25,7 @@ static bool is_declared(const SourceFile *source, const char *directive, Str nam
     return false;
 }
 
-static void declare(const Site *site, const char *directive, const Node *term, double prior) {
+static void declare(const ClauseSite *site, const char *directive, const Node *term, double prior) {
     Str name = term_functor(term)->text;
     const Predicate *predicate = program_find(site->program, name, term_arity(term), is_in_grammar(term));
     const Clause *first = predicate ? predicate->clauses.items[0] : site->clause->predicate->clauses.items[0];
@@ -58,8 +58,8 @@ static bool is_ever_asserted(const Program *program, const Node *goal) {
     return false;
 }
 
-static void export_callee(const Site *site, const Predicate *callee) {
-    Site theirs = *site;
+static void export_callee(const ClauseSite *site, const Predicate *callee) {
+    ClauseSite theirs = *site;
     theirs.clause = callee->clauses.items[0];
     theirs.text = theirs.clause->source->text;
     const Node *module = next_directive(node_first(theirs.clause->source->root), "module");
@@ -78,7 +78,7 @@ static void export_callee(const Site *site, const Predicate *callee) {
     propose_in_file(&theirs, &(Edits){&edit, 1, 1}, PRIOR_OF_AN_EXPORT, "export a predicate");
 }
 
-static void change_associativity(const Site *site, const Node *term) {
+static void change_associativity(const ClauseSite *site, const Node *term) {
     static const char *const types[] = {"xfy", "yfx"};
     const Node *root = site->clause->source->root;
     for (const Node *node = root; node < node_end(root); node++) {
@@ -91,7 +91,7 @@ static void change_associativity(const Site *site, const Node *term) {
     }
 }
 
-void change_directives(const Site *site) {
+void change_directives(const ClauseSite *site) {
     const Node *unit = site->unit;
     for (size_t i = 0; i < site->nodes.count; i++)
         if (site->nodes.items[i]->kind == NODE_BINARY && !operator_of(site->idioms, site->nodes.items[i]))

@@ -10,17 +10,17 @@ static const double PRIOR_OF_A_STEP = 0.02;
 static const double STEP_BY_A_VARIABLE = 0.6;
 static const double PRIOR_OF_TIDYING_A_LIST = 0.02;
 
-static Str evaluation(const Site *site, Str result, Str sum) {
+static Str evaluation(const ClauseSite *site, Str result, Str sum) {
     bool has_constraint = site->program->has_constraints && str_contains(site->clause->node->text, str_from("#"));
     return site_format(site, "%.*s %s %.*s", STR_ARGS(result), has_constraint ? "#=" : "is", STR_ARGS(sum));
 }
 
-static Gap end_of_body(const Site *site) {
+static Gap end_of_body(const ClauseSite *site) {
     return (Gap){site->clause->body ? last_child(site->clause->body) : NULL, true};
 }
 
 /* `p(N - 1)` becomes `N1 is N - 1, p(N1)`. A head's argument is worked out at the end. */
-static void evaluate_argument(const Site *site, const Node *argument) {
+static void evaluate_argument(const ClauseSite *site, const Node *argument) {
     const Sign *sign = operator_of(site->idioms, argument);
     if (!sign || sign->class != SIGN_ARITHMETIC)
         return;
@@ -32,7 +32,7 @@ static void evaluate_argument(const Site *site, const Node *argument) {
                  (Edit){argument->span, name}, PRIOR_OF_EVALUATING * fit, "work out an argument");
 }
 
-static void rename_within(const Site *site, Span span, Str old, Str name, Edits *edits) {
+static void rename_within(const ClauseSite *site, Span span, Str old, Str name, Edits *edits) {
     const Node *clause = site->clause->node;
     for (const Node *node = clause; node < node_end(clause); node++)
         if (node->kind == NODE_NAME && str_equal(node->text, old) && span_contains(span, node->span))
@@ -40,7 +40,7 @@ static void rename_within(const Site *site, Span span, Str old, Str name, Edits 
 }
 
 /* In `N is N + 1`, either what comes before or what comes after is about another variable. */
-static void split_variable(const Site *site, const Node *result) {
+static void split_variable(const ClauseSite *site, const Node *result) {
     static const char *const summary = "give the new value a variable of its own";
     const Clause *clause = site->clause;
     Str name = fresh_variable(site, result->text);
@@ -65,7 +65,7 @@ typedef struct {
 } Link;
 
 /* The goal takes a step from the argument before the call, or the call's result is a step from the argument. */
-static void link_by_step(const Site *site, const Link *link, const char *sign, const Filler *by, double prior) {
+static void link_by_step(const ClauseSite *site, const Link *link, const char *sign, const Filler *by, double prior) {
     if (!site_may_want(site, prior * by->weight))
         return;
     for (int is_after = 0; is_after <= 1; is_after++) {
@@ -80,7 +80,7 @@ static void link_by_step(const Site *site, const Link *link, const char *sign, c
     }
 }
 
-static void link_number(const Site *site, const Link *link) {
+static void link_number(const ClauseSite *site, const Link *link) {
     double prior = PRIOR_OF_A_STEP * sort_fits_kind(sort_at(site->clause, link->argument), SORT_NUMBER);
     Filler one = {.text = str_from("1"), .weight = 1};
     link_by_step(site, link, "+", &one, prior);
@@ -94,7 +94,7 @@ static void link_number(const Site *site, const Link *link) {
     }
 }
 
-static void link_list(const Site *site, const Link *link) {
+static void link_list(const ClauseSite *site, const Link *link) {
     static const char *const tidiers[] = {"sort", "reverse", "msort", "list_to_set"};
     double prior = PRIOR_OF_TIDYING_A_LIST * sort_fits_kind(sort_at(site->clause, link->argument), SORT_LIST);
     size_t count = COUNT(tidiers);
@@ -112,7 +112,7 @@ static void link_list(const Site *site, const Link *link) {
     }
 }
 
-void change_evaluation(const Site *site) {
+void change_evaluation(const ClauseSite *site) {
     const Node *term = site_is_head(site) ? site->clause->head : site->unit;
     const Sign *sign = operator_of(site->idioms, term);
     const Node *result = node_first(term);

@@ -26,7 +26,7 @@ static double fit_of(Sort *sort, const Wanted *wanted) {
 }
 
 /* A `_` is named after its position, so that no two get one name. */
-static Str name_for_unused(const Site *site, const Variable *variable) {
+static Str name_for_unused(const ClauseSite *site, const Variable *variable) {
     Str name = str_skip(variable->first->text, 1);
     if (name.len && isupper((unsigned char)name.data[0]))
         return fresh_variable(site, name);
@@ -37,7 +37,7 @@ static Str name_for_unused(const Site *site, const Variable *variable) {
     return fresh_variable(site, (Str){&letters[blanks % (sizeof letters - 1)], 1});
 }
 
-Fillers variables_for(const Site *site, Wanted wanted) {
+Fillers variables_for(const ClauseSite *site, Wanted wanted) {
     const Clause *clause = site->clause;
     Fillers fillers = {0};
     for (const Variable *own = clause->variables.items; own < clause->variables.items + clause->variables.count;
@@ -58,14 +58,14 @@ Fillers variables_for(const Site *site, Wanted wanted) {
     return fillers;
 }
 
-static void add_once(const Site *site, Fillers *fillers, Str text, double weight) {
+static void add_once(const ClauseSite *site, Fillers *fillers, Str text, double weight) {
     for (size_t i = 0; i < fillers->count; i++)
         if (str_equal(fillers->items[i].text, text))
             return;
     LIST_PUSH(site->arena, fillers, (Filler){.text = text, .weight = weight});
 }
 
-Fillers constants_for(const Site *site, Sort *sort) {
+Fillers constants_for(const ClauseSite *site, Sort *sort) {
     Fillers fillers = {0};
     sort = sort_root(sort);
     if (!sort)
@@ -92,7 +92,7 @@ static bool is_list_of_variables(const Node *node) {
     return true;
 }
 
-Fillers lists_for(const Site *site) {
+Fillers lists_for(const ClauseSite *site) {
     Fillers fillers = {0};
     for (const Node *node = site->clause->node; node < node_end(site->clause->node); node++)
         if (is_list_of_variables(node))
@@ -101,7 +101,7 @@ Fillers lists_for(const Site *site) {
     return fillers;
 }
 
-Fillers numbers_for(const Site *site) {
+Fillers numbers_for(const ClauseSite *site) {
     Fillers fillers = {0};
     const Predicate *predicate = site->clause->predicate;
     for (size_t i = 0; predicate && i < predicate->clauses.count; i++) {
@@ -119,7 +119,7 @@ Fillers numbers_for(const Site *site) {
     return fillers;
 }
 
-void fillers_add(const Site *site, Fillers *fillers, const Fillers *more, double share) {
+void fillers_add(const ClauseSite *site, Fillers *fillers, const Fillers *more, double share) {
     for (size_t i = 0; i < more->count; i++) {
         Filler filler = more->items[i];
         filler.weight *= share;
@@ -127,7 +127,7 @@ void fillers_add(const Site *site, Fillers *fillers, const Fillers *more, double
     }
 }
 
-void filler_rename(const Site *site, const Filler *filler, Edits *edits) {
+void filler_rename(const ClauseSite *site, const Filler *filler, Edits *edits) {
     for (size_t i = 0; filler->renamed && i < edits->count; i++)
         if (edits->items[i].span.start == filler->renamed->span.start && str_equal(edits->items[i].text, filler->text))
             return;
@@ -135,7 +135,7 @@ void filler_rename(const Site *site, const Filler *filler, Edits *edits) {
         LIST_PUSH(site->arena, edits, (Edit){filler->renamed->span, filler->text});
 }
 
-void propose_filled(const Site *site, const Node *node, Str text, const Filler *filler, double prior,
+void propose_filled(const ClauseSite *site, const Node *node, Str text, const Filler *filler, double prior,
                     const char *summary) {
     if (!site_may_want(site, prior * filler->weight) || filler->renamed == node || str_equal(node->text, text))
         return;

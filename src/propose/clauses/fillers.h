@@ -22,15 +22,15 @@ typedef struct {
 } Wanted;
 
 /* Their weights add up to 1, or to less if none fits well. */
-Fillers variables_for(const Site *site, Wanted wanted);
-Fillers constants_for(const Site *site, Sort *sort);
+Fillers variables_for(const ClauseSite *site, Wanted wanted);
+Fillers constants_for(const ClauseSite *site, Sort *sort);
 /* The lists of variables that the clause spells out, as `[A, B, C]`. */
-Fillers lists_for(const Site *site);
-Fillers numbers_for(const Site *site);
-void fillers_add(const Site *site, Fillers *fillers, const Fillers *more, double share);
+Fillers lists_for(const ClauseSite *site);
+Fillers numbers_for(const ClauseSite *site);
+void fillers_add(const ClauseSite *site, Fillers *fillers, const Fillers *more, double share);
 
 /* Adds the edit that gives an unused variable the filler's name, if it needs one. */
-void filler_rename(const Site *site, const Filler *filler, Edits *edits);
+void filler_rename(const ClauseSite *site, const Filler *filler, Edits *edits);
 /* Proposes `text` in a node's place, where the text uses a filler. */
-void propose_filled(const Site *site, const Node *node, Str text, const Filler *filler, double prior,
+void propose_filled(const ClauseSite *site, const Node *node, Str text, const Filler *filler, double prior,
                     const char *summary);

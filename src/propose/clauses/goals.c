@@ -11,7 +11,7 @@ static const double PRIOR_OF_MOVING = 0.04;
 static const double GAIN_OF_BINDING_FIRST = 5;
 
 /* The goal goes, and what it related is one thing. */
-static void bypass(const Site *site, const Variable *gone, const Variable *kept, double prior) {
+static void bypass(const ClauseSite *site, const Variable *gone, const Variable *kept, double prior) {
     Edits edits = {0};
     LIST_PUSH(site->arena, &edits, goals_removed(site, site->unit, site->unit));
     const Node *clause = site->clause->node;
@@ -25,7 +25,7 @@ static bool is_linked_by(const Node *goal, const Variable *variable) {
     return variable->uses > 1 && term_mentions(goal, variable->first->text);
 }
 
-void drop_goals(const Site *site) {
+void drop_goals(const ClauseSite *site) {
     const Node *unit = site->unit;
     if (site_is_head(site) || is_cut(unit) || unit->kind == NODE_LOGICAL)
         return;
@@ -44,7 +44,7 @@ void drop_goals(const Site *site) {
 }
 
 /* Arithmetic, a comparison or a negation, that uses a variable which `other` may be the one to bind. */
-static bool waits_for(const Site *site, const Node *goal, const Node *other) {
+static bool waits_for(const ClauseSite *site, const Node *goal, const Node *other) {
     const Sign *sign = operator_of(site->idioms, goal);
     bool needs_values = goal->kind == NODE_NOT || (sign && !has_operator(goal, "="));
     const Node *from = term_is(goal, "is", 2) ? last_child(goal) : goal;
@@ -58,7 +58,7 @@ static bool waits_for(const Site *site, const Node *goal, const Node *other) {
 }
 
 /* Each goal from there to here takes its neighbour's place, so that the layout and the comments stay. */
-static void move(const Site *site, const Nodes *goals, size_t from, size_t to) {
+static void move(const ClauseSite *site, const Nodes *goals, size_t from, size_t to) {
     Edits edits = {0};
     for (size_t i = MIN(from, to); i <= MAX(from, to); i++) {
         size_t source = i == to ? from : from < to ? i + 1 : i - 1;
@@ -70,7 +70,7 @@ static void move(const Site *site, const Nodes *goals, size_t from, size_t to) {
     propose_in_clause(site, &edits, prior, is_cut(site->unit) ? "move a cut" : "move a goal");
 }
 
-void move_goals(const Site *site) {
+void move_goals(const ClauseSite *site) {
     if (site_is_head(site))
         return;
     Nodes goals = children_of(site->arena, site->unit->parent);

@@ -11,12 +11,12 @@ static const double PRIOR_OF_A_ONE_ITEM_BASE = 0.03;
 static const double PRIOR_OF_DROPPING_AN_ITEM = 0.02;
 static const double PRIOR_OF_A_STRAY_BAR = 0.3;
 
-static Fillers items_for(const Site *site, const Node *list) {
+static Fillers items_for(const ClauseSite *site, const Node *list) {
     Sort *item = sort_item(sort_at(site->clause, list));
     return variables_for(site, (Wanted){.sort = item, .before = SIZE_MAX, .other_than = list->text});
 }
 
-static void extend_variable(const Site *site, const Node *node) {
+static void extend_variable(const ClauseSite *site, const Node *node) {
     Sort *sort = sort_at(site->clause, node);
     double fit = sort_fits_kind(sort, SORT_LIST);
     if (node->role == ROLE_RIGHT && node->parent->kind == NODE_LIST)
@@ -33,7 +33,7 @@ static void extend_variable(const Site *site, const Node *node) {
                        PRIOR_OF_KEEPING_AN_ITEM * fit, "keep an item in a list");
 }
 
-static void fill_empty_list(const Site *site, const Node *node) {
+static void fill_empty_list(const ClauseSite *site, const Node *node) {
     Fillers items = items_for(site, node);
     for (const Filler *item = items.items; item < items.items + items.count; item++)
         propose_filled(site, node, site_format(site, "[%.*s]", STR_ARGS(item->text)), item, PRIOR_OF_KEEPING_AN_ITEM,
@@ -41,7 +41,7 @@ static void fill_empty_list(const Site *site, const Node *node) {
 }
 
 /* `last([], _)` becomes `last([X], X)`, and `p([], [])` becomes `p([X], [X])`. */
-static void stop_at_one_item(const Site *site, const Node *empty, const Nodes *arguments) {
+static void stop_at_one_item(const ClauseSite *site, const Node *empty, const Nodes *arguments) {
     Str name = fresh_variable(site, str_from("X"));
     Str list = site_format(site, "[%.*s]", STR_ARGS(name));
     for (size_t i = 0; i < arguments->count; i++) {
@@ -52,7 +52,7 @@ static void stop_at_one_item(const Site *site, const Node *empty, const Nodes *a
     }
 }
 
-static void change_with_other_arguments(const Site *site, const Node *list, const Nodes *arguments) {
+static void change_with_other_arguments(const ClauseSite *site, const Node *list, const Nodes *arguments) {
     const Node *tail = node_child(list, ROLE_RIGHT);
     const Node *item = node_first(list);
     for (size_t i = 0; tail && count_children(list) == 2 && i < arguments->count; i++) {
@@ -74,7 +74,7 @@ static void change_with_other_arguments(const Site *site, const Node *list, cons
     }
 }
 
-static void change_long_list(const Site *site, const Node *list) {
+static void change_long_list(const ClauseSite *site, const Node *list) {
     Nodes items = term_arguments(site->arena, list);
     if (items.count < 3 || last_child(list)->role == ROLE_RIGHT)
         return;
@@ -95,7 +95,7 @@ static void change_long_list(const Site *site, const Node *list) {
                            PRIOR_OF_KEEPING_AN_ITEM, "add an item to a list");
 }
 
-static void change_list(const Site *site, const Node *list) {
+static void change_list(const ClauseSite *site, const Node *list) {
     patterns_rewrite(site, site->idioms->clauses->list_rewrites, list, 1);
     change_long_list(site, list);
     if (term_is_empty_list(list))
@@ -113,13 +113,13 @@ static bool is_stray_bar(const Node *node) {
     return node->kind == NODE_BINARY && node->role == ROLE_ARGUMENTS && term_is(node, "|", 2);
 }
 
-static void mend_bar(const Site *site, const Node *pair) {
+static void mend_bar(const ClauseSite *site, const Node *pair) {
     propose_text(site, pair, site_format(site, "[%.*s]", STR_ARGS(pair->text)), PRIOR_OF_A_STRAY_BAR,
                  "put a head and a tail in brackets");
     propose_text(site, term_functor(pair), str_from(","), PRIOR_OF_A_STRAY_BAR, "part two arguments with a comma");
 }
 
-void change_lists(const Site *site) {
+void change_lists(const ClauseSite *site) {
     for (size_t i = 0; i < site->nodes.count; i++) {
         const Node *node = site->nodes.items[i];
         if (node->kind == NODE_LIST)

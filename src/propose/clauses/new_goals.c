@@ -19,7 +19,7 @@ static const double AT_THE_END = 0.6;
 static const double ELSEWHERE = 0.4;
 
 typedef struct {
-    const Site *site;
+    const ClauseSite *site;
     const Predicate *callee;
     Fillers choices[MOST_ARITY];
     const Filler *chosen[MOST_ARITY];
@@ -27,7 +27,7 @@ typedef struct {
 } Call;
 
 static void spell_call(const Call *call, double prior) {
-    const Site *site = call->site;
+    const ClauseSite *site = call->site;
     Filling filling = {.prior = prior, .summary = "add a call"};
     Buf text = {.arena = site->arena};
     buf_add(&text, call->callee->name);
@@ -64,7 +64,7 @@ static void choose_arguments(Call *call, size_t position, double prior) {
     }
 }
 
-static void add_calls_of(const Site *site, const Predicate *callee, double prior, Fillings *out) {
+static void add_calls_of(const ClauseSite *site, const Predicate *callee, double prior, Fillings *out) {
     Call call = {.site = site, .callee = callee, .out = out};
     const Clause *model = callee->clauses.items[0];
     Nodes parameters = term_arguments(site->arena, model->head);
@@ -79,12 +79,12 @@ static void add_calls_of(const Site *site, const Predicate *callee, double prior
 }
 
 /* A predicate that nothing calls may be what the missing goal called. */
-static double weight_of(const Site *site, const Predicate *callee) {
+static double weight_of(const ClauseSite *site, const Predicate *callee) {
     bool is_own = callee == site->clause->predicate;
     return !callee->calls || (is_own && !clause_is_recursive(site->program, site->clause)) ? GAIN_OF_THE_UNCALLED : 1;
 }
 
-static Fillings calls(const Site *site, bool of_grammar, double share) {
+static Fillings calls(const ClauseSite *site, bool of_grammar, double share) {
     const Program *program = site->program;
     double total = 0;
     for (size_t i = 0; i < program->predicates.count; i++)
@@ -100,7 +100,7 @@ static Fillings calls(const Site *site, bool of_grammar, double share) {
     return fillings;
 }
 
-static double weight_of_gap(const Site *site, Gap gap, const Filling *filling) {
+static double weight_of_gap(const ClauseSite *site, Gap gap, const Filling *filling) {
     if (!gap.goal)
         return 1;
     const Node *previous = gap.is_after ? gap.goal : previous_sibling(gap.goal);
@@ -109,7 +109,7 @@ static double weight_of_gap(const Site *site, Gap gap, const Filling *filling) {
     return is_earliest ? 1 : gap.is_after ? AT_THE_END : ELSEWHERE;
 }
 
-static void propose_with(const Site *site, const Filling *filling, Edit edit, double prior) {
+static void propose_with(const ClauseSite *site, const Filling *filling, Edit edit, double prior) {
     if (str_contains(site->clause->node->text, filling->text))
         return;
     Edits edits = {0};
@@ -119,7 +119,7 @@ static void propose_with(const Site *site, const Filling *filling, Edit edit, do
     propose_in_clause(site, &edits, prior, filling->summary);
 }
 
-static void insert_all(const Site *site, Gap gap, const Fillings *fillings, bool are_grammar) {
+static void insert_all(const ClauseSite *site, Gap gap, const Fillings *fillings, bool are_grammar) {
     for (const Filling *own = fillings->items; own < fillings->items + fillings->count; own++) {
         double prior = own->prior * weight_of_gap(site, gap, own);
         if (site_may_want(site, prior))
@@ -127,7 +127,7 @@ static void insert_all(const Site *site, Gap gap, const Fillings *fillings, bool
     }
 }
 
-static void substitute_all(const Site *site, Fillings fillings) {
+static void substitute_all(const ClauseSite *site, Fillings fillings) {
     for (Filling *own = fillings.items; own < fillings.items + fillings.count; own++) {
         own->summary = "replace a goal";
         propose_with(site, own, (Edit){site->unit->span, own->text}, own->prior);
@@ -147,7 +147,7 @@ static const Node *counterpart(const Node *own, const Node *theirs, Str variable
     return NULL;
 }
 
-static bool translate(const Site *site, const Clause *sibling, Str text, Filling *out) {
+static bool translate(const ClauseSite *site, const Clause *sibling, Str text, Filling *out) {
     Spans variables = variables_in(site->arena, text);
     Edits edits = {0};
     for (const Span *span = variables.items; span < variables.items + variables.count; span++) {
@@ -168,7 +168,7 @@ static bool translate(const Site *site, const Clause *sibling, Str text, Filling
 }
 
 /* Where one clause has a guard, the other often needs its opposite. */
-static Fillings opposite_guards(const Site *site) {
+static Fillings opposite_guards(const ClauseSite *site) {
     const Predicate *predicate = site->clause->predicate;
     Fillings fillings = {0};
     for (size_t i = 0; predicate && i < predicate->clauses.count; i++) {
@@ -187,7 +187,7 @@ static Fillings opposite_guards(const Site *site) {
 }
 
 /* A recursion that passes `[X|Seen]` on is keeping track of where it has been, and may have forgotten to look. */
-static void check_visits(const Site *site, const Node *list) {
+static void check_visits(const ClauseSite *site, const Node *list) {
     const Node *seen = node_child(list, ROLE_RIGHT);
     if (!node_is(seen, NODE_NAME) || !term_mentions(site->clause->head, seen->text))
         return;
@@ -204,7 +204,7 @@ static void check_visits(const Site *site, const Node *list) {
     }
 }
 
-static void add_visit_checks(const Site *site) {
+static void add_visit_checks(const ClauseSite *site) {
     if (!is_simple_goal(site->unit) || program_callee(site->program, site->unit) != site->clause->predicate)
         return;
     for (const Node *argument = node_first(site->unit); argument; argument = node_next(argument))
@@ -212,7 +212,7 @@ static void add_visit_checks(const Site *site) {
             check_visits(site, argument);
 }
 
-void add_goals(const Site *site) {
+void add_goals(const ClauseSite *site) {
     const ClauseIdioms *idioms = site->idioms->clauses;
     Gaps gaps = gaps_at(site);
     if (gaps.count == 0)

@@ -11,13 +11,13 @@ static const double FOR_EACH_LATER_KIN = 0.5;
 static const double BOTH_GUARDS = 0.8;
 static const double UNLIKELY = 0.08;
 
-static bool has_sum(const Site *site, const Node *term) {
+static bool has_sum(const ClauseSite *site, const Node *term) {
     const Sign *sign = operator_of(site->idioms, without_parentheses(term));
     return (sign && sign->class == SIGN_ARITHMETIC) || term->kind == NODE_CALL;
 }
 
 /* Arithmetic on either side makes an operator that evaluates it likelier, and one that does not unlikely. */
-static double fitness(const Site *site, const Node *term, const Sign *sign, const Sign *other) {
+static double fitness(const ClauseSite *site, const Node *term, const Sign *sign, const Sign *other) {
     if (other->text[0] == '#' && !site->program->has_constraints)
         return 0;
     if (sign->class == SIGN_ARITHMETIC || sign->class == SIGN_LOGIC)
@@ -29,7 +29,7 @@ static double fitness(const Site *site, const Node *term, const Sign *sign, cons
     return starts_to_evaluate ? sort_fits_kind(sort_at(site->clause, node_first(term)), SORT_NUMBER) / 2 : 1;
 }
 
-static bool is_opposite_guard(const Site *site, const Node *guard, const Sign *sign, const Node *node) {
+static bool is_opposite_guard(const ClauseSite *site, const Node *guard, const Sign *sign, const Node *node) {
     const Sign *own = is_goal(node) ? operator_of(site->idioms, node) : NULL;
     return own && strcmp(own->text, sign->opposite) == 0 &&
            str_equal(node_first(node)->text, node_first(guard)->text) &&
@@ -37,7 +37,8 @@ static bool is_opposite_guard(const Site *site, const Node *guard, const Sign *s
 }
 
 /* Two clauses that split the cases between them move their border together. */
-static void change_both_guards(const Site *site, const Node *guard, const Sign *sign, const Sign *other, double prior) {
+static void change_both_guards(const ClauseSite *site, const Node *guard, const Sign *sign, const Sign *other,
+                               double prior) {
     const Predicate *predicate = site->copy || !sign->opposite || !other->opposite ? NULL : site->clause->predicate;
     for (size_t i = 0; predicate && i < predicate->clauses.count; i++) {
         const Clause *clause = predicate->clauses.items[i];
@@ -51,7 +52,7 @@ static void change_both_guards(const Site *site, const Node *guard, const Sign *
     }
 }
 
-static void change_operator(const Site *site, const Node *term, const Sign *sign) {
+static void change_operator(const ClauseSite *site, const Node *term, const Sign *sign) {
     const Node *functor = term_functor(term);
     double prior = sign->class == SIGN_ARITHMETIC ? PRIOR_OF_A_SUM : PRIOR_OF_A_COMPARISON;
     for (Str kin = str_from(sign->kin ? sign->kin : ""); kin.len;) {
@@ -67,7 +68,7 @@ static void change_operator(const Site *site, const Node *term, const Sign *sign
     }
 }
 
-static void swap_operands(const Site *site, const Node *term) {
+static void swap_operands(const ClauseSite *site, const Node *term) {
     const Node *left = node_first(term);
     const Node *right = last_child(term);
     Str new_left = text_within(site->arena, right->text, grip_of(site->idioms, right), grip_at(site->idioms, left));
@@ -76,7 +77,7 @@ static void swap_operands(const Site *site, const Node *term) {
                  "swap two operands");
 }
 
-void change_operators(const Site *site) {
+void change_operators(const ClauseSite *site) {
     for (size_t i = 0; i < site->nodes.count; i++) {
         const Node *node = site->nodes.items[i];
         const Sign *sign = operator_of(site->idioms, node);

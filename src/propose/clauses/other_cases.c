@@ -12,14 +12,14 @@ static const double UNCHANGED = 0.08;
 static const double FOR_EACH_LATER_GUARD = 0.4;
 static const double FEW_CLAUSES = 3;
 
-static void propose_copies(const Site *site, Edits edits, double weight, bool goes_last) {
+static void propose_copies(const ClauseSite *site, Edits edits, double weight, bool goes_last) {
     double clauses = (double)site->clause->predicate->clauses.count;
     Copy copy = {edits, weight * MIN(FEW_CLAUSES / clauses, 1), goes_last};
     if (copy.weight < site->demand->least)
         return;
     Nodes units = units_within(site->arena, site->clause->node);
     for (size_t i = 0; i < units.count; i++) {
-        Site within = *site;
+        ClauseSite within = *site;
         within.copy = &copy;
         within.unit = units.items[i];
         within.nodes = unit_nodes(site->arena, within.unit);
@@ -29,14 +29,14 @@ static void propose_copies(const Site *site, Edits edits, double weight, bool go
     }
 }
 
-static Edits edits_of(const Site *site, const Edit *items, size_t count) {
+static Edits edits_of(const ClauseSite *site, const Edit *items, size_t count) {
     Edits edits = {0};
     for (size_t i = 0; i < count; i++)
         LIST_PUSH(site->arena, &edits, items[i]);
     return edits;
 }
 
-static bool is_test(const Site *site, const Node *goal) {
+static bool is_test(const ClauseSite *site, const Node *goal) {
     if (goal->kind == NODE_NOT)
         return true;
     if (!is_simple_goal(goal) || is_in_grammar(goal) || term_is(goal, "is", 2) ||
@@ -48,7 +48,7 @@ static bool is_test(const Site *site, const Node *goal) {
     return true;
 }
 
-static void turn_guard_round(const Site *site, const Node *guard, double share) {
+static void turn_guard_round(const ClauseSite *site, const Node *guard, double share) {
     Edit edits[] = {{guard->span, goal_negated(site, guard)}, {{0}, {0}}};
     propose_copies(site, edits_of(site, edits, 1), WEIGHT_OF_THE_OPPOSITE * share, false);
     const Node *last = last_child(site->clause->body);
@@ -59,7 +59,7 @@ static void turn_guard_round(const Site *site, const Node *guard, double share) 
 }
 
 /* Clauses for less and for more leave out the case between them. */
-static void add_equal_case(const Site *site, const Node *guard, double share) {
+static void add_equal_case(const ClauseSite *site, const Node *guard, double share) {
     static const char *const orders[][2] = {{"<", "=:="}, {">", "=:="}, {"@<", "=="}, {"@>", "=="}};
     for (size_t i = 0; i < COUNT(orders); i++) {
         if (!term_is(guard, orders[i][0], 2))
@@ -70,7 +70,7 @@ static void add_equal_case(const Site *site, const Node *guard, double share) {
 }
 
 /* A variable that a head has twice is a guard too. */
-static void tell_apart(const Site *site, const Node *second) {
+static void tell_apart(const ClauseSite *site, const Node *second) {
     Str name = fresh_variable(site, str_from("Other"));
     Str guard = site_format(site, "%.*s \\= %.*s", STR_ARGS(second->text), STR_ARGS(name));
     const Node *first_goal = node_first(site->clause->body);
@@ -80,7 +80,7 @@ static void tell_apart(const Site *site, const Node *second) {
     propose_copies(site, edits_of(site, edits, 2), WEIGHT_OF_AN_END, is_cut(first_goal));
 }
 
-void add_other_cases(const Site *site) {
+void add_other_cases(const ClauseSite *site) {
     const Clause *clause = site->clause;
     if (!site_is_head(site) || !clause->predicate)
         return;

@@ -13,7 +13,7 @@ typedef struct {
 } Parsed;
 
 typedef struct {
-    const Site *site;
+    const ClauseSite *site;
     const Pattern *pattern;
     const Node *to;
     size_t offset;
@@ -53,7 +53,7 @@ static size_t hole_index(const Node *node) {
 
 static bool matches(Instance *work, const Node *pattern, const Node *term) {
     if (is_hole(pattern)) {
-        const Site *site = work->site;
+        const ClauseSite *site = work->site;
         work->is_matched[hole_index(pattern)] = true;
         work->holes[hole_index(pattern)] = (Filler){
             .text = term->text, .sort = sort_at(site->clause, term), .weight = 1, .grip = grip_of(site->idioms, term)};
@@ -73,7 +73,7 @@ static bool is_output(char letter) {
 }
 
 static Fillers fillers_for(const Instance *work, char letter) {
-    const Site *site = work->site;
+    const ClauseSite *site = work->site;
     Sort *first = work->holes[0].sort;
     Wanted wanted = {.before = is_output(letter) ? SIZE_MAX : work->offset};
     switch (tolower((unsigned char)letter)) {
@@ -113,7 +113,7 @@ static Fillers fillers_for(const Instance *work, char letter) {
 }
 
 static void spell(const Instance *work, double prior) {
-    const Site *site = work->site;
+    const ClauseSite *site = work->site;
     const Node *to = work->to;
     Filling filling = {.prior = prior, .summary = work->pattern->summary};
     Edits holes = {0};
@@ -159,7 +159,7 @@ static bool needs_constraints(const Pattern *pattern) {
            str_starts(str_from(pattern->to), "all_distinct(");
 }
 
-Fillings patterns_fill(const Site *site, const Pattern *table, size_t offset, double share) {
+Fillings patterns_fill(const ClauseSite *site, const Pattern *table, size_t offset, double share) {
     const Parsed *rows = parsed_table(site->program, table);
     Fillings fillings = {0};
     for (size_t i = 0; table[i].to; i++) {
@@ -170,7 +170,7 @@ Fillings patterns_fill(const Site *site, const Pattern *table, size_t offset, do
     return fillings;
 }
 
-void patterns_rewrite(const Site *site, const Pattern *table, const Node *node, double share) {
+void patterns_rewrite(const ClauseSite *site, const Pattern *table, const Node *node, double share) {
     const Parsed *rows = parsed_table(site->program, table);
     size_t offset = site_is_head(site) ? SIZE_MAX : site->unit->span.end;
     Fillings fillings = {0};

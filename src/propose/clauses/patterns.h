@@ -15,6 +15,6 @@ typedef struct {
 typedef LIST(Filling) Fillings;
 
 /* All the ways to fill the rows that have no `from`, for a goal at `offset`. `share` multiplies their priors. */
-Fillings patterns_fill(const Site *site, const Pattern *table, size_t offset, double share);
+Fillings patterns_fill(const ClauseSite *site, const Pattern *table, size_t offset, double share);
 /* Proposes what each row that matches the node makes of it. */
-void patterns_rewrite(const Site *site, const Pattern *table, const Node *node, double share);
+void patterns_rewrite(const ClauseSite *site, const Pattern *table, const Node *node, double share);

@@ -4,7 +4,7 @@
 
 #include <ctype.h>
 
-Gaps gaps_at(const Site *site) {
+Gaps gaps_at(const ClauseSite *site) {
     Gaps gaps = {0};
     const Node *unit = site->unit;
     if (site_is_head(site) && !site->clause->body)
@@ -17,17 +17,17 @@ Gaps gaps_at(const Site *site) {
     return gaps;
 }
 
-size_t gap_offset(const Site *site, Gap gap) {
+size_t gap_offset(const ClauseSite *site, Gap gap) {
     if (!gap.goal)
         return site->clause->head->span.end;
     return gap.is_after ? gap.goal->span.end : gap.goal->span.start;
 }
 
-static Str lead_of(const Site *site, Str text, const Node *goal) {
+static Str lead_of(const ClauseSite *site, Str text, const Node *goal) {
     return layout_owns_line(text, goal) ? layout_new_line(site->arena, text, goal->span.start) : str_from(" ");
 }
 
-Str rule_indent(const Site *site) {
+Str rule_indent(const ClauseSite *site) {
     const Clauses *all = &site->program->clauses;
     const Clause *model = site->clause;
     for (size_t i = 0; !model->body && i < all->count; i++)
@@ -42,7 +42,7 @@ static bool needs_parentheses(const Node *block) {
     return kind == NODE_CALL || kind == NODE_NOT || kind == NODE_BINARY;
 }
 
-Edit goal_inserted(const Site *site, Gap gap, Str goal) {
+Edit goal_inserted(const ClauseSite *site, Gap gap, Str goal) {
     size_t at = gap_offset(site, gap);
     if (!gap.goal)
         return (Edit){{at, at}, site_format(site, " :-%.*s%.*s", STR_ARGS(rule_indent(site)), STR_ARGS(goal))};
@@ -57,12 +57,12 @@ Edit goal_inserted(const Site *site, Gap gap, Str goal) {
     return (Edit){{at, at}, site_format(site, "%.*s,%.*s", STR_ARGS(goal), STR_ARGS(lead))};
 }
 
-Edit plain_goal_inserted(const Site *site, Gap gap, Str goal) {
+Edit plain_goal_inserted(const ClauseSite *site, Gap gap, Str goal) {
     bool needs_braces = gap.goal && is_in_grammar(gap.goal);
     return goal_inserted(site, gap, needs_braces ? site_format(site, "{ %.*s }", STR_ARGS(goal)) : goal);
 }
 
-Edit goals_removed(const Site *site, const Node *first, const Node *last) {
+Edit goals_removed(const ClauseSite *site, const Node *first, const Node *last) {
     const Node *next = node_next(last);
     const Node *previous = previous_sibling(first);
     Str nothing = str_from("");
@@ -75,7 +75,7 @@ Edit goals_removed(const Site *site, const Node *first, const Node *last) {
     return (Edit){{first->span.start, last->span.end}, str_from(is_in_grammar(first) ? "[]" : "true")};
 }
 
-Str operator_spelled(const Site *site, const Node *old, Str text) {
+Str operator_spelled(const ClauseSite *site, const Node *old, Str text) {
     char before = site->text.data[old->span.start - 1];
     char after = site->text.data[old->span.end];
     bool is_word = isalpha((unsigned char)text.data[0]);
@@ -83,7 +83,7 @@ Str operator_spelled(const Site *site, const Node *old, Str text) {
                        is_word && !isspace((unsigned char)after) ? " " : "");
 }
 
-Str goal_negated(const Site *site, const Node *goal) {
+Str goal_negated(const ClauseSite *site, const Node *goal) {
     const Sign *sign = operator_of(site->idioms, goal);
     if (sign && sign->opposite)
         return site_format(site, "%.*s %s %.*s", STR_ARGS(node_first(goal)->text), sign->opposite,

@@ -13,7 +13,7 @@ static const double PRIOR_OF_QUANTIFYING = 0.15;
 static const double GAIN_OF_THE_UNCALLED = 2;
 static const double SHARE_OF_HEADS = 0.1;
 
-static void use_kin(const Site *site, const Node *functor) {
+static void use_kin(const ClauseSite *site, const Node *functor) {
     for (const char *const *group = site->idioms->kin; *group; group++) {
         StrList names = {0};
         bool is_member = false;
@@ -27,7 +27,7 @@ static void use_kin(const Site *site, const Node *functor) {
     }
 }
 
-static double fit_of(const Site *site, const Node *term, const Predicate *other) {
+static double fit_of(const ClauseSite *site, const Node *term, const Predicate *other) {
     const Clause *model = other->clauses.items[0];
     Nodes own = term_arguments(site->arena, term);
     Nodes theirs = term_arguments(site->arena, model->head);
@@ -37,7 +37,7 @@ static double fit_of(const Site *site, const Node *term, const Predicate *other)
     return fit;
 }
 
-static bool looks_like_a_slip(const Site *site, const Node *term, const Predicate *own) {
+static bool looks_like_a_slip(const ClauseSite *site, const Node *term, const Predicate *own) {
     if (is_goal(term))
         return !own && !library_find(site->program, term_functor(term)->text, term_arity(term));
     return own && own->clauses.count == 1 && !own->calls;
@@ -47,7 +47,7 @@ static bool is_alternative(const Node *term, const Predicate *own, const Predica
     return other != own && other->arity == term_arity(term) && other->is_grammar == is_in_grammar(term);
 }
 
-static void use_other_predicates(const Site *site, const Node *term) {
+static void use_other_predicates(const ClauseSite *site, const Node *term) {
     const Program *program = site->program;
     const Node *functor = term_functor(term);
     const Predicate *own = program_callee(program, term);
@@ -74,7 +74,7 @@ static void use_other_predicates(const Site *site, const Node *term) {
 }
 
 /* The head is of a predicate that nothing calls, and a goal calls one that nothing defines. */
-static void name_as_called(const Site *site, const Node *head) {
+static void name_as_called(const ClauseSite *site, const Node *head) {
     const Clauses *all = &site->program->clauses;
     const Node *functor = term_functor(head);
     for (size_t i = 0; i < all->count && !site->clause->predicate->calls && !site->copy; i++)
@@ -85,7 +85,7 @@ static void name_as_called(const Site *site, const Node *head) {
                              "mend a misspelt name");
 }
 
-static void use_other_constructors(const Site *site, const Node *term) {
+static void use_other_constructors(const ClauseSite *site, const Node *term) {
     const Nodes *values = &sort_at(site->clause, term)->values;
     for (size_t i = 0; i < values->count; i++)
         if (values->items[i]->kind == NODE_CALL && term_arity(values->items[i]) == term_arity(term))
@@ -94,7 +94,7 @@ static void use_other_constructors(const Site *site, const Node *term) {
 }
 
 /* A closure, as maplist/3 takes. */
-static void use_other_closures(const Site *site, const Node *term) {
+static void use_other_closures(const ClauseSite *site, const Node *term) {
     const Program *program = site->program;
     const Node *functor = term_functor(term);
     for (size_t i = 0; i < program->predicates.count; i++) {
@@ -107,7 +107,7 @@ static void use_other_closures(const Site *site, const Node *term) {
 }
 
 /* bagof/3 and setof/3 give an answer for each value of a variable that is not bound by `^`. */
-static void quantify(const Site *site, const Node *call) {
+static void quantify(const ClauseSite *site, const Node *call) {
     const Node *goal = node_next(node_child(call, ROLE_ARGUMENTS));
     if (goal->kind == NODE_BINARY)
         propose_text(site, goal, last_child(goal)->text, PRIOR_OF_QUANTIFYING / 4, "give an answer for each value");
@@ -125,7 +125,7 @@ static void quantify(const Site *site, const Node *call) {
         propose_in_clause(site, &edits, PRIOR_OF_QUANTIFYING, "collect over all values of a variable");
 }
 
-void change_predicates(const Site *site) {
+void change_predicates(const ClauseSite *site) {
     for (size_t i = 0; i < site->nodes.count; i++) {
         const Node *node = site->nodes.items[i];
         bool is_head = node == site->clause->head;

@@ -33,18 +33,18 @@ static const Part driver = {SORT_LIST, "[H|T]", "T", NULL, NULL, 1};
 static const char *const names[MOST_ARITY] = {"A", "B", "C", "D", "E"};
 
 typedef struct {
-    const Site *site;
+    const ClauseSite *site;
     Nodes arguments;
     const Part *chosen[MOST_ARITY];
     size_t list;
 } Scheme;
 
-static Str named(const Site *site, const char *text, size_t position) {
+static Str named(const ClauseSite *site, const char *text, size_t position) {
     return str_replace_all(site->arena, str_from(text), str_from("@"), str_from(names[position]));
 }
 
 static Str term_of(const Scheme *scheme, bool is_head) {
-    const Site *site = scheme->site;
+    const ClauseSite *site = scheme->site;
     Buf text = {.arena = site->arena};
     buf_add(&text, site->clause->predicate->name);
     for (size_t i = 0; i < scheme->arguments.count; i++) {
@@ -55,7 +55,7 @@ static Str term_of(const Scheme *scheme, bool is_head) {
     return buf_str(&text);
 }
 
-static void propose_rule(const Site *site, Str head, const StrList *goals, double prior) {
+static void propose_rule(const ClauseSite *site, Str head, const StrList *goals, double prior) {
     static const char *const summary = "add a recursive clause";
     Buf rule = {.arena = site->arena};
     buf_format(&rule, "%.*s :-", STR_ARGS(head));
@@ -73,7 +73,7 @@ static void propose_rule(const Site *site, Str head, const StrList *goals, doubl
 }
 
 static void propose_scheme(const Scheme *scheme, const char *guard, size_t guarded, double prior) {
-    const Site *site = scheme->site;
+    const ClauseSite *site = scheme->site;
     StrList goals = {0};
     if (guard)
         LIST_PUSH(site->arena, &goals, named(site, guard, guarded));
@@ -88,7 +88,7 @@ static void propose_scheme(const Scheme *scheme, const char *guard, size_t guard
 }
 
 static void choose(Scheme *scheme, size_t position, double prior) {
-    const Site *site = scheme->site;
+    const ClauseSite *site = scheme->site;
     if (!site_may_want(site, prior))
         return;
     if (position == scheme->arguments.count) {
@@ -115,7 +115,7 @@ static void choose(Scheme *scheme, size_t position, double prior) {
 }
 
 /* From `p(X, Y) :- q(X, Y)` comes `p(X, Y) :- q(X, Z), p(Z, Y)`. */
-static void add_closure(const Site *site, const Nodes *arguments) {
+static void add_closure(const ClauseSite *site, const Nodes *arguments) {
     const Node *step = node_first(site->clause->body);
     if (arguments->count != 2 || !node_is(step, NODE_CALL) || node_next(step))
         return;
@@ -135,7 +135,7 @@ static void add_closure(const Site *site, const Nodes *arguments) {
 }
 
 /* `p(t(Part, _), B) :- p(Part, B)`, for one part of a constructor. */
-static void descend(const Site *site, size_t position, const Node *constructor, size_t part, double prior) {
+static void descend(const ClauseSite *site, size_t position, const Node *constructor, size_t part, double prior) {
     Buf pattern = {.arena = site->arena};
     buf_add(&pattern, term_functor(constructor)->text);
     for (size_t i = 0; i < term_arity(constructor); i++)
@@ -148,7 +148,7 @@ static void descend(const Site *site, size_t position, const Node *constructor, 
     propose_scheme(&scheme, NULL, 0, prior);
 }
 
-static void add_descents(const Site *site, size_t position, const Node *argument, double prior) {
+static void add_descents(const ClauseSite *site, size_t position, const Node *argument, double prior) {
     Sort *sort = sort_at(site->clause, argument);
     for (size_t i = 0; i < sort->values.count; i++) {
         const Node *value = sort->values.items[i];
@@ -160,7 +160,7 @@ static void add_descents(const Site *site, size_t position, const Node *argument
     }
 }
 
-void add_recursions(const Site *site) {
+void add_recursions(const ClauseSite *site) {
     const Predicate *predicate = site->clause->predicate;
     if (!site_is_head(site) || !predicate || predicate->is_grammar || predicate->arity > MOST_ARITY)
         return;

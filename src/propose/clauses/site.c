@@ -19,29 +19,30 @@ static const double REPEATED_IN_CLAUSE = 0.3;
 static const double REPEATED_IN_PREDICATE = 0.25;
 static const double COPY_GOES_BEFORE = 0.5;
 
-Site site_in_clause(Arena *arena, Program *program, const Clause *clause, const Node *unit, const Demand *demand) {
-    return (Site){.arena = arena,
-                  .program = program,
-                  .idioms = program->idioms,
-                  .clause = clause,
-                  .text = clause->source->text,
-                  .unit = unit,
-                  .nodes = unit_nodes(arena, unit),
-                  .singletons = singletons_in(arena, clause->node->text).count,
-                  .demand = demand};
+ClauseSite site_in_clause(Arena *arena, Program *program, const Clause *clause, const Node *unit,
+                          const Demand *demand) {
+    return (ClauseSite){.arena = arena,
+                        .program = program,
+                        .idioms = program->idioms,
+                        .clause = clause,
+                        .text = clause->source->text,
+                        .unit = unit,
+                        .nodes = unit_nodes(arena, unit),
+                        .singletons = singletons_in(arena, clause->node->text).count,
+                        .demand = demand};
 }
 
-bool site_is_head(const Site *site) {
+bool site_is_head(const ClauseSite *site) {
     return site->unit == site->clause->node;
 }
 
-bool site_may_want(const Site *site, double prior) {
+bool site_may_want(const ClauseSite *site, double prior) {
     if (site->copy)
         return prior * site->copy->weight >= site->demand->least;
     return prior * (site->singletons ? MOST_GAIN : 1) >= site->demand->least;
 }
 
-Str site_format(const Site *site, const char *format, ...) {
+Str site_format(const ClauseSite *site, const char *format, ...) {
     va_list args;
     va_start(args, format);
     size_t length = (size_t)vsnprintf(NULL, 0, format, args);
@@ -53,7 +54,7 @@ Str site_format(const Site *site, const char *format, ...) {
     return (Str){text, length};
 }
 
-Str fresh_variable(const Site *site, Str stem) {
+Str fresh_variable(const ClauseSite *site, Str stem) {
     while (stem.len > 1 && isdigit((unsigned char)stem.data[stem.len - 1]))
         stem.len--;
     Str name = stem;
@@ -71,7 +72,7 @@ static Edit narrowed(Str text, Edit edit) {
 }
 
 /* None if they overlap. */
-static Edits in_order(const Site *site, const Edits *edits) {
+static Edits in_order(const ClauseSite *site, const Edits *edits) {
     Edits sorted = {0};
     for (const Edit *edit = edits->items; edit < edits->items + edits->count; edit++)
         if (!str_equal(edit->text, str_slice(site->text, edit->span.start, edit->span.end)))
@@ -79,7 +80,7 @@ static Edits in_order(const Site *site, const Edits *edits) {
     return edits_sort(&sorted) ? sorted : (Edits){0};
 }
 
-void propose_in_file(const Site *site, const Edits *edits, double prior, const char *summary) {
+void propose_in_file(const ClauseSite *site, const Edits *edits, double prior, const char *summary) {
     const Demand *demand = site->demand;
     prior = prior / (1 + prior / HIGHEST_PRIOR);
     Edits sorted = prior >= demand->least && prior < demand->most ? in_order(site, edits) : (Edits){0};
@@ -99,7 +100,7 @@ void propose_in_file(const Site *site, const Edits *edits, double prior, const c
     LIST_PUSH(keep, demand->out, candidate);
 }
 
-void propose_clause(const Site *site, const Clause *neighbour, bool is_after, Str text, double prior,
+void propose_clause(const ClauseSite *site, const Clause *neighbour, bool is_after, Str text, double prior,
                     const char *summary) {
     Span span = neighbour->node->span;
     Str new_line = layout_new_line(site->arena, site->text, span.start);
@@ -113,7 +114,7 @@ void propose_clause(const Site *site, const Clause *neighbour, bool is_after, St
         propose_in_file(site, &(Edits){&edit, 1, 1}, prior, summary);
 }
 
-static Str clause_after(const Site *site, const Edits *sorted) {
+static Str clause_after(const ClauseSite *site, const Edits *sorted) {
     Edits within = {0};
     size_t start = site->clause->node->span.start;
     for (const Edit *edit = sorted->items; edit < sorted->items + sorted->count; edit++)
@@ -121,7 +122,7 @@ static Str clause_after(const Site *site, const Edits *sorted) {
     return edits_apply(site->arena, site->clause->node->text, &within);
 }
 
-static void propose_copy(const Site *site, const Edits *own, double prior) {
+static void propose_copy(const ClauseSite *site, const Edits *own, double prior) {
     static const char *const summary = "add a clause for another case";
     Edits all = {0};
     for (size_t i = 0; i < own->count + site->copy->edits.count; i++)
@@ -145,7 +146,7 @@ static void propose_copy(const Site *site, const Edits *own, double prior) {
     propose_clause(site, site->clause, false, text, prior * COPY_GOES_BEFORE, summary);
 }
 
-void propose_in_clause(const Site *site, const Edits *edits, double prior, const char *summary) {
+void propose_in_clause(const ClauseSite *site, const Edits *edits, double prior, const char *summary) {
     if (!site_may_want(site, prior))
         return;
     if (site->copy) {
@@ -158,23 +159,23 @@ void propose_in_clause(const Site *site, const Edits *edits, double prior, const
     propose_in_file(site, &sorted, prior * gain, summary);
 }
 
-void propose_text(const Site *site, const Node *node, Str text, double prior, const char *summary) {
+void propose_text(const ClauseSite *site, const Node *node, Str text, double prior, const char *summary) {
     if (!str_equal(node->text, text))
         propose_in_clause(site, &(Edits){&(Edit){node->span, text}, 1, 1}, prior, summary);
 }
 
-void propose_pair(const Site *site, Edit first, Edit second, double prior, const char *summary) {
+void propose_pair(const ClauseSite *site, Edit first, Edit second, double prior, const char *summary) {
     propose_in_clause(site, &(Edits){(Edit[]){first, second}, 2, 2}, prior, summary);
 }
 
-static void add_likes(const Site *site, const Clause *clause, const Node *model, Str text, Edits *edits) {
+static void add_likes(const ClauseSite *site, const Clause *clause, const Node *model, Str text, Edits *edits) {
     for (const Node *node = clause->node; clause->source == site->clause->source && node < node_end(clause->node);
          node++)
         if (node->kind == model->kind && node->role == model->role && str_equal(node->text, model->text))
             LIST_PUSH(site->arena, edits, (Edit){node->span, text});
 }
 
-void propose_everywhere(const Site *site, const Node *node, Str text, double prior, const char *summary) {
+void propose_everywhere(const ClauseSite *site, const Node *node, Str text, double prior, const char *summary) {
     static const char *const repeated = "make the same change in several places";
     propose_text(site, node, text, prior, summary);
     if (!site_may_want(site, prior))

@@ -21,7 +21,7 @@ static const char *const foreign[][2] = {
 };
 
 static void add(Arena *arena, Slips *slips, Span span, const char *text, double prior, const char *summary) {
-    LIST_PUSH(arena, slips, (Slip){{span, str_from(text)}, prior, summary});
+    LIST_PUSH(arena, slips, (ClauseSlip){{span, str_from(text)}, prior, summary});
 }
 
 static void look_at(Arena *arena, Str text, size_t at, Slips *slips) {

@@ -14,7 +14,7 @@ static const double PRIOR_OF_SPLITTING = 0.006;
 static const double PRIOR_OF_EXCHANGING = 0.01;
 static const double PRIOR_OF_A_PATTERN = 0.02;
 
-static void use_other_variables(const Site *site, const Node *node) {
+static void use_other_variables(const ClauseSite *site, const Node *node) {
     bool needs_value = is_evaluated(site->idioms, node) && !site->program->has_constraints;
     Wanted wanted = {.sort = sort_at(site->clause, node),
                      .before = needs_value ? site->unit->span.start : SIZE_MAX,
@@ -31,7 +31,7 @@ static void use_other_variables(const Site *site, const Node *node) {
     }
 }
 
-static void use_constants(const Site *site, const Node *node) {
+static void use_constants(const ClauseSite *site, const Node *node) {
     static const char *const summary = "use a constant for a variable";
     Fillers constants = constants_for(site, sort_at(site->clause, node));
     double prior = node->text.data[0] == '_' ? PRIOR_OF_A_CONSTANT_FOR_A_BLANK : PRIOR_OF_A_CONSTANT;
@@ -48,7 +48,7 @@ static void use_constants(const Site *site, const Node *node) {
 }
 
 /* A term that the head takes apart may have to be passed on whole. */
-static void use_head_patterns(const Site *site, const Node *node) {
+static void use_head_patterns(const ClauseSite *site, const Node *node) {
     const Node *head = site->clause->head;
     for (const Node *part = head + 1; part < node_end(head); part++) {
         if (part->size == 1 || node_within(node, part) || str_contains(part->text, str_from("_")))
@@ -61,7 +61,7 @@ static void use_head_patterns(const Site *site, const Node *node) {
 }
 
 /* One name was used for two things: this occurrence and a later one are of another variable. */
-static void split(const Site *site, const Node *node) {
+static void split(const ClauseSite *site, const Node *node) {
     if (clause_variable(site->clause, node)->uses < 4)
         return;
     Str name = fresh_variable(site, node->text);
@@ -72,7 +72,7 @@ static void split(const Site *site, const Node *node) {
 }
 
 /* Arguments of one term are exchanged by another family. */
-static void exchange(const Site *site, const Node *node) {
+static void exchange(const ClauseSite *site, const Node *node) {
     for (const Node *other = node + 1; other < node_end(site->clause->node); other++) {
         if (other->kind != NODE_NAME || str_equal(other->text, node->text) || other->parent == node->parent)
             continue;
@@ -83,7 +83,7 @@ static void exchange(const Site *site, const Node *node) {
     }
 }
 
-void change_variables(const Site *site) {
+void change_variables(const ClauseSite *site) {
     for (size_t i = 0; i < site->nodes.count; i++) {
         const Node *node = site->nodes.items[i];
         if (node->kind != NODE_NAME || !term_is_data(node))

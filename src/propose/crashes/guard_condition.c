@@ -1,7 +1,7 @@
 /* A guard as one more term of a condition that is there already. */
+#include "propose/crashes/fallback_values.h"
 #include "propose/crashes/families.h"
 #include "propose/crashes/focus.h"
-#include "propose/crashes/results.h"
 
 static const double PRIOR_NATURAL = 0.75; /* nothing equals a missing value, and everything differs from it */
 static const double PRIOR_OPEN = 0.5;     /* nothing says on which side it falls */

@@ -1,6 +1,6 @@
 /* A guard as an early exit: a return of what the function gives in its other special cases, or a loop's own skip. */
+#include "propose/crashes/fallback_values.h"
 #include "propose/crashes/families.h"
-#include "propose/crashes/results.h"
 
 static const double PRIOR_RETURN = 0.58;
 static const double PRIOR_NOTHING_GIVEN = 0.8; /* for a null argument, give back null or another argument */
@@ -15,7 +15,7 @@ static const double WEIGHT_FOR_RECORDING = 0.4; /* with nowhere to add an item, 
 static void guard(const Site *site, const Hazard *hazard, double weight) {
     if (site->fault.kind == FAULT_MISSING_KEY || site->fault.kind == FAULT_BAD_INDEX)
         weight *= WEIGHT_FOR_LOOKUP;
-    StandIns results = results_for(site, hazard);
+    StandIns results = fallback_values(site, hazard);
     for (size_t i = 0; i < results.count; i++) {
         Code result = results.items[i].code;
         bool passes_on = str_equal(result.text, code_empty(site, VALUE_NONE).text) ||
@@ -27,7 +27,7 @@ static void guard(const Site *site, const Hazard *hazard, double weight) {
     }
     /* A function that gives nothing is there for its effects, which may be skipped only if there is nothing to do. */
     bool has_no_input = hazard->kind == HAZARD_EMPTY || hazard->kind == HAZARD_NULL;
-    if (has_no_input && site_parameter(site, hazard->subject) && !results_exist(site))
+    if (has_no_input && site_parameter(site, hazard->subject) && !fallback_is_needed(site))
         propose_guarding(site, hazard->unsafe, code_plain(site, FORM_RETURN_NOTHING), PRIOR_NOTHING_TO_DO * weight,
                          str_format(site->arena, "return at once for %s", hazard->what));
 }

@@ -1,6 +1,6 @@
 /* A new handler around one operation, for one exception, with a fallback that the code suggests. */
+#include "propose/crashes/fallback_values.h"
 #include "propose/crashes/families.h"
-#include "propose/crashes/results.h"
 
 static const double PRIOR_OWN_FALLBACK = 0.7; /* what the function does when none of its cases applies */
 static const double PRIOR_UNENCODED = 0.65;   /* text that cannot be encoded is still text */
@@ -84,7 +84,7 @@ static void decide_test(const Site *site, Str type) {
 
 static void use_own_fallback(const Site *site, Str type) {
     const Node *statement = site->statement;
-    const Node *other = results_default_branch(site);
+    const Node *other = fallback_of_else(site);
     const Node *assignment = assignment_in(statement);
     bool both_return = statement->kind == NODE_RETURN && node_is(other, NODE_RETURN);
     bool both_assign =
@@ -92,7 +92,7 @@ static void use_own_fallback(const Site *site, Str type) {
         str_equal(node_child(assignment, ROLE_LEFT)->text, node_child(assignment_in(other), ROLE_LEFT)->text);
     if ((both_return || both_assign) && !str_contains(other->text, str_from("\n")))
         wrap(site, type, code_atom(other->text), PRIOR_OWN_FALLBACK);
-    else if (statement->kind == NODE_RETURN && results_fall_through(site))
+    else if (statement->kind == NODE_RETURN && fallback_of_next_return(site))
         wrap(site, type, code_plain(site, FORM_NOTHING), PRIOR_OWN_FALLBACK);
 }
 
@@ -110,7 +110,7 @@ static void use_constants(const Site *site, Str type) {
     if (statement->kind != NODE_RETURN && (!assignment || loop_around(site->statement)))
         return;
     Hazards hazards = hazards_at(site);
-    StandIns results = results_for(site, hazards.count ? hazards.items : NULL);
+    StandIns results = fallback_values(site, hazards.count ? hazards.items : NULL);
     for (size_t i = 0; i < results.count; i++)
         wrap(site, type, CODE(site, FORM_RETURN, results.items[i].code), PRIOR_CONSTANT * results.items[i].fit);
 }

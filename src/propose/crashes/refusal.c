@@ -1,7 +1,7 @@
 /* An assertion or a throw of the project's that is stricter than the code after it needs. */
+#include "propose/crashes/fallback_values.h"
 #include "propose/crashes/families.h"
 #include "propose/crashes/focus.h"
-#include "propose/crashes/results.h"
 
 static const double PRIOR_OPTIONAL_PART = 0.7;
 static const double PRIOR_ALLOWED = 0.3;
@@ -55,7 +55,7 @@ static void accept_type(const Site *site, const Node *call) {
 }
 
 static void answer_instead(const Site *site) {
-    StandIns results = results_for(site, NULL);
+    StandIns results = fallback_values(site, NULL);
     for (size_t i = 0; i < results.count; i++) {
         Code result = results.items[i].code;
         propose_edit(site, (Edit){site->focus->span, CODE(site, FORM_RETURN, result).text},

@@ -1,4 +1,4 @@
-#include "batch/results.h"
+#include "batch/result_file.h"
 
 #include "base/clock.h"
 #include "base/file.h"
@@ -17,7 +17,7 @@ static const char *copy_of(Arena *arena, const char *text) {
     return text ? str_copy(arena, str_from(text)).data : NULL;
 }
 
-static Result *note_line(Results *results, const json_t *entry, size_t length) {
+static Result *note_line(ResultFile *results, const json_t *entry, size_t length) {
     Arena *arena = results->arena;
     Result *result = map_find(&results->by_name, str_from(json_words_at(entry, "name")));
     if (!result) {
@@ -43,7 +43,7 @@ static bool is_cut_short(Str line) {
 }
 
 /* `size` ends up before a last line that was cut short. */
-static bool scan(Results *results, Error *err) {
+static bool scan(ResultFile *results, Error *err) {
     char *line = NULL;
     size_t capacity = 0;
     bool ok = true;
@@ -62,23 +62,23 @@ static bool scan(Results *results, Error *err) {
     return ok && (!ferror(results->file) || error_errno(err, errno, "cannot read '%s'", results->path));
 }
 
-static bool open_as(Arena *arena, const char *path, const char *mode, Results *out, Error *err) {
-    *out = (Results){.arena = arena, .path = path, .file = fopen(path, mode)};
+static bool open_as(Arena *arena, const char *path, const char *mode, ResultFile *out, Error *err) {
+    *out = (ResultFile){.arena = arena, .path = path, .file = fopen(path, mode)};
     return out->file || error_errno(err, errno, "cannot open '%s'", path);
 }
 
-bool results_peek(Arena *arena, const char *path, Results *out, Error *err) {
+bool result_file_peek(Arena *arena, const char *path, ResultFile *out, Error *err) {
     return open_as(arena, path, "re", out, err) && scan(out, err);
 }
 
-static bool append(Results *results, Str bytes, Error *err) {
+static bool append(ResultFile *results, Str bytes, Error *err) {
     int fd = fileno(results->file);
     return (file_write_all(fd, bytes) && fdatasync(fd) == 0) ||
            error_errno(err, errno, "cannot write '%s'", results->path);
 }
 
 /* An editor may have dropped the last line's end. */
-static bool end_last_line(Results *results, Error *err) {
+static bool end_last_line(ResultFile *results, Error *err) {
     int fd = fileno(results->file);
     char last = '\n';
     if (ftruncate(fd, results->size) != 0 || (results->size && pread(fd, &last, 1, results->size - 1) != 1))
@@ -97,7 +97,7 @@ static bool lock_by(int fd, int64_t deadline) {
     return true;
 }
 
-bool results_open(Arena *arena, const char *path, int64_t patience_ms, Results *out, Error *err) {
+bool result_file_open(Arena *arena, const char *path, int64_t patience_ms, ResultFile *out, Error *err) {
     if (!open_as(arena, path, "a+e", out, err))
         return false;
     if (!lock_by(fileno(out->file), clock_now_ms() + patience_ms)) {
@@ -107,23 +107,23 @@ bool results_open(Arena *arena, const char *path, int64_t patience_ms, Results *
     return (scan(out, err) || error_hint(err, "it was left as it is; name another --out")) && end_last_line(out, err);
 }
 
-void results_close(Results *results) {
+void result_file_close(ResultFile *results) {
     if (results->file)
         fclose(results->file);
     results->file = NULL;
 }
 
-const Result *results_find(const Results *results, const char *name) {
+const Result *result_file_find(const ResultFile *results, const char *name) {
     return map_find(&results->by_name, str_from(name));
 }
 
-void results_outdate(const Results *results, const char *name, const char *digest) {
+void result_file_outdate(const ResultFile *results, const char *name, const char *digest) {
     Result *result = map_find(&results->by_name, str_from(name));
     if (result)
         result->is_outdated = strcmp(result->digest, digest) != 0;
 }
 
-bool results_add(Results *results, const json_t *entry, Error *err) {
+bool result_file_add(ResultFile *results, const json_t *entry, Error *err) {
     Arena scratch = {0};
     Str line = json_line(&scratch, entry);
     bool ok = append(results, line, err);
@@ -133,13 +133,13 @@ bool results_add(Results *results, const json_t *entry, Error *err) {
     return ok;
 }
 
-static bool read_line(Arena *arena, const Results *results, const Result *result, Str *out, Error *err) {
+static bool read_line(Arena *arena, const ResultFile *results, const Result *result, Str *out, Error *err) {
     char *bytes = ARENA_NEW(arena, char, result->length);
     *out = str_trim((Str){bytes, (size_t)MAX(pread(fileno(results->file), bytes, result->length, result->offset), 0)});
     return str_ends(*out, "}") || error_set(err, "'%s' was changed while darn had it open", results->path);
 }
 
-json_t *results_read(const Results *results, const Result *result, Error *err) {
+json_t *result_file_read(const ResultFile *results, const Result *result, Error *err) {
     Arena scratch = {0};
     Str line;
     json_t *entry = NULL;
@@ -151,21 +151,21 @@ json_t *results_read(const Results *results, const Result *result, Error *err) {
     return entry;
 }
 
-bool results_load(const char *path, json_t *entries, Error *err) {
+bool result_file_load(const char *path, json_t *entries, Error *err) {
     Arena scratch = {0};
-    Results results;
-    bool ok = results_peek(&scratch, path, &results, err);
+    ResultFile results;
+    bool ok = result_file_peek(&scratch, path, &results, err);
     for (size_t i = 0; ok && i < results.all.count; i++) {
         const Result *result = results.all.items[i];
-        ok = json_object_set_new(entries, result->name, results_read(&results, result, err)) == 0;
+        ok = json_object_set_new(entries, result->name, result_file_read(&results, result, err)) == 0;
     }
-    results_close(&results);
+    result_file_close(&results);
     arena_release(&scratch);
     return ok;
 }
 
 typedef struct {
-    const Results *results;
+    const ResultFile *results;
     ResultList order;
 } Tidying;
 
@@ -182,7 +182,7 @@ static bool write_lines(void *self, int fd) {
     return ok;
 }
 
-bool results_tidy(Results *results, const Strings *first, Error *err) {
+bool result_file_tidy(ResultFile *results, const Strings *first, Error *err) {
     Arena scratch = {0};
     Tidying tidying = {.results = results};
     Map placed = {0};

@@ -1,4 +1,4 @@
-#include "propose/crashes/results.h"
+#include "propose/crashes/fallback_values.h"
 
 #include "propose/crashes/focus.h"
 
@@ -18,7 +18,7 @@ static const Node *sole_statement(const Node *branch) {
     return count_children(body) == 1 ? node_first(body) : NULL;
 }
 
-const Node *results_default_branch(const Site *site) {
+const Node *fallback_of_else(const Site *site) {
     for (const Node *node = site->statement->parent; node && node != site->function; node = node->parent) {
         const Node *last = node->kind == NODE_IF ? last_child(node) : NULL;
         if (node_is(last, NODE_ELSE) && !node_within(site->statement, last))
@@ -27,7 +27,7 @@ const Node *results_default_branch(const Site *site) {
     return NULL;
 }
 
-const Node *results_fall_through(const Site *site) {
+const Node *fallback_of_next_return(const Site *site) {
     const Node *node = site->statement;
     while (node && !node_next(node))
         node = focus_branching(node);
@@ -38,7 +38,7 @@ const Node *results_fall_through(const Site *site) {
     return node_is(node, NODE_RETURN) ? node : NULL;
 }
 
-bool results_exist(const Site *site) {
+bool fallback_is_needed(const Site *site) {
     Nodes returns = site_own_nodes(site, NODE_RETURN);
     for (size_t i = 0; i < returns.count; i++)
         if (node_first(returns.items[i]))
@@ -148,9 +148,9 @@ static void add_parameters(const Site *site, StandIns *results, const Hazard *ha
         stand_ins_add(site, results, code_of(site, parameters.items[first]), FIT_GUESS);
 }
 
-StandIns results_for(const Site *site, const Hazard *hazard) {
+StandIns fallback_values(const Site *site, const Hazard *hazard) {
     StandIns results = {0};
-    if (!site->function || !results_exist(site))
+    if (!site->function || !fallback_is_needed(site))
         return results;
     bool has_no_input = hazard && (hazard->kind == HAZARD_NULL || hazard->kind == HAZARD_EMPTY);
     if (hazard)
