@@ -47,7 +47,7 @@ test-checked: checked tools
 	@scripts/install-packages full
 	find build/checked -name '*.gcda' -delete -o -path 'build/checked/reports/*' -delete
 	cd build/checked && ctest --output-on-failure
-	DARN=$(CURDIR)/build/checked/darn $(PYTEST) -m "not other_python and not unchecked"
+	GCOV_ERROR_FILE=/dev/null DARN=$(CURDIR)/build/checked/darn $(PYTEST) -m "not other_python and not unchecked"
 	scripts/judge-checked build/checked $(VENV)
 
 # Every call in turn, where `test-full` tries a sample.
