@@ -60,6 +60,7 @@ static bool complete_settings(Arena *arena, Options *options, Error *err) {
     settings->given = common->given;
     settings->store = settings_store_folder(arena, common);
     settings->budget_ms = testing_budget_ms(options);
+    settings->may_outlast_budget = !flags_has(options, "budget");
     settings->confidence = flags_has(options, "confidence") ? common->confidence : LEVEL_LIKELY;
     TestPlan *plan = &settings->suite.plan;
     plan->project = &common->project;

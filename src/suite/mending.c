@@ -335,12 +335,19 @@ static void begin_next_stage(Run *run) {
     run->unconfirmed = NULL;
 }
 
+static int64_t deadline_of_search(const MendingSettings *settings, int64_t start) {
+    int64_t usual = start + settings->budget_ms;
+    int64_t now = clock_now_ms();
+    return settings->may_outlast_budget ? MAX(usual, now + now - start) : usual;
+}
+
 static bool run_stages(Run *run, Error *err) {
-    int64_t deadline = clock_now_ms() + run->settings->budget_ms;
-    if (run->model)
-        model_set_deadline(run->model, deadline);
+    int64_t start = clock_now_ms();
     if (!survey(run, err))
         return false;
+    int64_t deadline = deadline_of_search(run->settings, start);
+    if (run->model)
+        model_set_deadline(run->model, deadline);
     note_failure(run);
     if (run->settings->only_tests)
         return true;

@@ -23,6 +23,7 @@ typedef struct {
     Strings corpus;    /* folders */
     const char *store; /* the folder that may have a trained model; or NULL */
     int64_t budget_ms;
+    bool may_outlast_budget; /* so that the search has as long as the first run of the tests took */
     int64_t slow_ms; /* to confirm a patch with which a test still does not end in time; 0 for as long as any other */
     Level confidence;
     bool only_locates;
