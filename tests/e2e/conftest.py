@@ -61,6 +61,11 @@ def version_case(minor):
     return pytest.param(minor, id=f"3.{minor}", marks=marks)
 
 
+def quick_only(cases, count):
+    """Parameters of which `make test` takes the first few."""
+    return [pytest.param(case, marks=[pytest.mark.slow] * (index >= count)) for index, case in enumerate(cases)]
+
+
 @pytest.fixture(params=[version_case(minor) for minor in INTERPRETERS])
 def minor(request):
     return request.param

@@ -119,6 +119,7 @@ def test_single_files_with_cases(project):
     assert '"uri":"b.c"' in project.darn("report", "results.jsonl", "--format=sarif").stdout
 
 
+@pytest.mark.slow
 def test_java(project):
     test = """
         public class SumTest {
@@ -130,8 +131,17 @@ def test_java(project):
     project.write_files({"class/a/Sum.java": program, "teacher/SumTest.java": test})
     path = "out:/usr/share/java/junit4.jar"
     command = ["--", "java", "-cp", path, "org.junit.runner.JUnitCore", "SumTest"]
-    entry = batch(project, "--tests=teacher", f"--build=javac -cp {path} -d out *.java", *command)[1]["a"]
+    entry = batch(project, "--tests=teacher", "--budget=1m", f"--build=javac -cp {path} -d out *.java", *command)[1][
+        "a"
+    ]
     assert (entry["status"], entry["notes"]) == ("repaired", []), entry
+
+
+@pytest.mark.slow
+def test_a_slow_first_run_leaves_time_for_the_search_unless_a_budget_is_given(project):
+    project.write_files({"class/a/work.pl": UNIFIES, "teacher/tests.pl": TESTS + ":- sleep(7).\n"})
+    assert batch(project, "--budget=6s", *TAUGHT)[1]["a"]["tried"] == 0
+    assert batch(project, *TAUGHT, out="again.jsonl")[1]["a"]["status"] == "repaired"
 
 
 def test_repositories_are_judged_by_their_commits(project):
@@ -179,6 +189,7 @@ def test_a_file_of_jobs(project):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT], ids=["killed", "interrupted"])
+@pytest.mark.slow
 def test_goes_on_after_a_stop(project, stop):
     lay_class(project, CLASS)
     wanted = essence(batch(project, *TAUGHT, out="whole.jsonl")[1])
@@ -221,6 +232,7 @@ def test_no_outdated_result_outlives_a_change_of_tests_or_shards(project):
     assert statuses(batch(project, "--shard=1/2", *command)[1]) == {"b": "passing"}
 
 
+@pytest.mark.slow
 def test_the_kubernetes_jobs_shards_make_up_the_whole(project):
     job = yaml.safe_load((Path(__file__).parents[2] / "examples/ci/kubernetes.yaml").read_text())["spec"]
     container = job["template"]["spec"]["containers"][0]

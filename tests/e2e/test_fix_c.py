@@ -121,6 +121,7 @@ def test_projects_are_built_with_their_own_flags(project, command):
     assert not {"test_range", "out"} & {path.name for path in project.root.iterdir()}
 
 
+@pytest.mark.slow
 def test_results_in_junit_xml(project):
     report_as_xml = """
         ./test_range | sed -E 's|^ok [0-9]+ - (.*)|<testcase name="\\1"/>|
@@ -161,6 +162,7 @@ def test_a_build_that_was_already_broken(project):
     assert "-lmissing" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_flood_is_named(project):
     program = 'int main(void) {\n    for (int i = 0; i < 2; i«--→++»)\n        printf("%100000d\\n", i);\n}\n'
     write(project, program, {"": "0\n1"})

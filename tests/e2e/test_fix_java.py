@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from conftest import quick_only
 from java_projects import JUNIT4, JUNIT5, PRICES, PRICES_TEST, QUICK, build, junit4, shop
 
 # The members of a class, with the fix inside them, and what the tests check.
@@ -108,9 +109,7 @@ def assert_warm(report):
     assert "each patch needs a whole run" not in report["stderr"]
 
 
-@pytest.mark.parametrize(
-    "fault", [*list(FAULTS)[:2], *(pytest.param(name, marks=pytest.mark.slow) for name in list(FAULTS)[2:])]
-)
+@pytest.mark.parametrize("fault", quick_only(FAULTS, 1))
 def test_a_fault_is_repaired(project, fault):
     project.write_files(shop(*FAULTS[fault]))
     assert_warm(project.assert_repaired("--timeout=2s", *junit4()))
@@ -186,6 +185,7 @@ def test_locating_names_the_method(project):
     assert done.stdout.startswith(" 1. Shop.java:5 in Shop.twice"), done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_a_patch_that_exits_is_no_repair(project):
     project.write_files(
         shop("static int twice(int n) {\n    «→System.exit(0);\n    »return n;\n}", "assertEquals(6, Shop.twice(3))")
@@ -194,11 +194,13 @@ def test_a_patch_that_exits_is_no_repair(project):
     assert report["status"] == "unrepaired"
 
 
+@pytest.mark.slow
 def test_an_exit_in_a_test_is_named(project):
     project.write_files(shop("", "System.exit(0)", "fail()"))
     project.assert_refused(*junit4(), because=r"ShopTest\.t0 calls System\.exit")
 
 
+@pytest.mark.slow
 def test_a_command_that_runs_no_test(project):
     project.write_files(SIMPLE)
     project.assert_refused(*junit4()[:-1], because="no test was run")
@@ -208,6 +210,7 @@ def test_a_command_that_runs_no_test(project):
     ("class_path", "cause"),
     [(f"classes:{JUNIT4}", "ShopTest is not on the class path"), ("out", "JUnitCore is not on the class path")],
 )
+@pytest.mark.slow
 def test_a_wrong_class_path_is_named(project, class_path, cause):
     project.write_files(SIMPLE)
     project.assert_refused(
@@ -215,6 +218,7 @@ def test_a_wrong_class_path_is_named(project, class_path, cause):
     )
 
 
+@pytest.mark.slow
 def test_a_command_that_would_never_see_a_patch(project):
     project.write_files(SIMPLE)
     assert project.run("sh", "-c", build().removeprefix("--build=")).returncode == 0

@@ -4,7 +4,7 @@ import json
 import textwrap
 
 import pytest
-from conftest import CHECKOUT
+from conftest import CHECKOUT, quick_only
 
 PLUNIT = ["--", "swipl", "-g", "run_tests", "-t", "halt", "work.pl", "tests.pl"]
 
@@ -249,7 +249,7 @@ FAULTS = {
 }
 
 
-@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("fault", quick_only(FAULTS, 8))
 def test_repairs(project, fault):
     lay(project, *FAULTS[fault])
     report = project.assert_repaired(*PLUNIT)
@@ -302,6 +302,7 @@ def test_cases_with_a_query_as_input(project, start, words):
     assert "needs a whole run" not in report["stderr"]
 
 
+@pytest.mark.slow
 def test_cases_for_the_top_level(project):
     files = {"work.pl": TOTAL}
     for name, (items, total) in enumerate([("[]", 0), ("[4]", 4), ("[2,3,4]", 9)]):

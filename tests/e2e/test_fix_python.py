@@ -3,7 +3,7 @@
 import sys
 
 import pytest
-from conftest import PYTEST
+from conftest import PYTEST, quick_only
 
 # A module with its fix inside it, and the assertions of its tests, one test a line.
 FAULTS = {
@@ -81,7 +81,7 @@ def write(project, source, checks):
     project.write_files({"subject.py": source, "test_it.py": f"from subject import *\n{tests}"})
 
 
-@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("fault", quick_only(FAULTS, 4))
 def test_repairs(project, fault):
     write(project, *FAULTS[fault])
     project.assert_repaired(*PYTEST)
@@ -166,6 +166,7 @@ def test_genetic_alone_works_with_whole_statements(project):
     assert project.assert_repaired("--generators=genetic", *PYTEST)["repair"]["generator"] == "genetic"
 
 
+@pytest.mark.slow
 def test_the_corpus_supplies_what_the_project_lacks(project, tmp_path):
     source = "def is_leap(year):\n    if year % 4 == 0«→ and (year % 100 != 0 or year % 400 == 0)»:\n"
     years = {1900: False, 2000: True, 2024: True, 2023: False, 2100: False, 1600: True, 1700: False, 1996: True}

@@ -54,6 +54,7 @@ LANGUAGES = {
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.slow
 def test_why_gives_the_place_and_the_kind_of_mistake(project, language):
     files, command, place = LANGUAGES[language]
     project.write_files(files)

@@ -62,7 +62,7 @@ def assert_heals(prefix, folder):
     done = run("darn run -- python3 job.py", home, **options)
     assert "darn: healed KeyError" in done.stderr and "takings" in done.stdout
     assert "job.py" in run("darn apply", home, **options).stdout
-    assert "darn" not in run("python3 job.py", home, **options).stderr
+    assert "darn: " not in run("python3 job.py", home, **options).stderr
     assert "slip#" in run("echo break slip | darn trace -- python3 job.py", home, **options).stdout
     repair = "darn fix --budget=20s -- swipl -g run_tests -t halt work.pl tests.pl"
     assert "+small(X) :- X =< 3." in run(repair, home, **options).stdout

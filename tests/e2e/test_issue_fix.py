@@ -54,6 +54,7 @@ def test_templates_repair_an_example_that_crashes(project):
     assert sorted(path.name for path in project.root.iterdir()) == [".darn", *LABELS]
 
 
+@pytest.mark.slow
 def test_a_change_that_merely_stops_a_crash_is_shown_and_not_taken(project):
     project.write_files(JAVA.files)
     report = project.fix(issue(project, JAVA.example), "--run-snippets", "--apply")
@@ -196,6 +197,7 @@ def test_the_model_hears_which_test_its_patch_broke(shop, model):
     ],
     ids=["c", "java", "prolog"],
 )
+@pytest.mark.slow
 def test_a_model_s_test_and_patch_in_each_other_language(project, model, sample, test, patch):
     project.write_files(sample.files)
     model.says(reproduce=test, direct=patch)

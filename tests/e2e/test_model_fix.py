@@ -296,6 +296,7 @@ LANGUAGES = {
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.slow
 def test_the_other_languages(project, model, language):
     files, command, definition, tries, (told, feedback) = LANGUAGES[language]
     project.files = {}

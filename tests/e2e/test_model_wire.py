@@ -104,6 +104,7 @@ def test_a_wrong_key_is_named_and_never_shown(project, model):
         (HangUp, 0.3),
     ],
 )
+@pytest.mark.slow
 def test_it_tries_again_no_sooner_than_it_is_told(project, model, refusal, least_wait):
     model.says(direct=[lambda _: refusal(), FIX])
     report = project.assert_repaired(model.flag, ALONE, *CHECK)

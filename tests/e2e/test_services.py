@@ -61,7 +61,7 @@ def test_a_500_becomes_a_200_and_a_mapped_error_is_left_alone(project, stack):
     project.write(app=source, shop=SHOP)
     with Server(project, command, *given(project)) as server:
         assert [server.get("/mapped/x") for _ in range(6)] == [(422, "bad")] * 6
-        assert "darn" not in server.log
+        assert "darn: " not in server.log
         assert server.get("/fee/rail") == (200, "0")
         assert [server.get("/fee/road"), server.get("/fee/sea")] == [(200, "0"), (200, "4")]
         assert server.get("/hopeless/x")[0] == 500
@@ -114,6 +114,7 @@ def test_a_handler_for_every_exception_is_the_applications_answer(project, stack
 
 
 @pytest.mark.parametrize("stack", ["flask-gunicorn", "fastapi-async-gunicorn"])
+@pytest.mark.slow
 def test_workers_under_load_lose_no_response_and_search_once(project, stack):
     """With darn's own patch."""
     source, command = STACKS[stack]

@@ -25,6 +25,7 @@ ODD_C = {
 
 
 @pytest.mark.parametrize("oddity", ODD_C)
+@pytest.mark.slow
 def test_odd_c_beside_the_fault(project, oddity):
     lay_c(project, ODD_C[oddity])
     project.assert_repaired(*CASES)

@@ -158,6 +158,7 @@ def test_a_crash_gets_the_model_s_line_only_as_a_suggestion(project):
     assert "has no model" in project.darn("run", "--generators=seqgan", "--", sys.executable, "job.py").stderr
 
 
+@pytest.mark.slow
 def test_a_seed_gives_one_model_though_the_training_is_interrupted(faulty):
     whole = train(faulty, "--budget=3s", "--seed=4")
     wanted = model_of(faulty).read_bytes()
