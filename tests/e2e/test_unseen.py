@@ -125,9 +125,10 @@ PROGRAMS = {
         resource.setrlimit(resource.RLIMIT_NOFILE, (16, 16))
         with contextlib.suppress(OSError):
             while True:
-                os.dup(0)
+                last = os.dup(0)
         with contextlib.suppress(KeyError):
             {}["a"]
+        os.close(last)  # for a build that counts its lines
     """,
     "a missing file": "open('absent')\n",
     "a missing module": "import absent\n",
