@@ -66,15 +66,21 @@ static bool names_only_failures(const Reports *reports) {
     return true;
 }
 
-TestResult plain_result(const TestRun *run, const Reports *surveyed, size_t position) {
-    TestStatus ending = ending_status(&run->executed.ending);
-    if (position == surveyed->count)
-        return (TestResult){ending, results_progress(&run->reports, run->executed.output)};
-    Str name = surveyed->items[position].name;
-    TestStatus status = results_status_of(&run->reports, name, results_namesakes(surveyed, position));
-    if (status == TEST_CRASHED && ending < TEST_CRASHED && names_only_failures(surveyed))
-        status = TEST_PASSED;
-    return (TestResult){.status = status == TEST_CRASHED && ending > TEST_CRASHED ? ending : status};
+static TestResult result_of_whole(const TestRun *run) {
+    return (TestResult){ending_status(&run->executed.ending), results_progress(&run->reports, run->executed.output)};
+}
+
+TestResult *plain_results(Arena *arena, const TestRun *run, const Reports *surveyed) {
+    TestResult whole = result_of_whole(run);
+    TestStatus unreported = MAX(whole.status, TEST_CRASHED);
+    if (whole.status < TEST_CRASHED && names_only_failures(surveyed))
+        unreported = TEST_PASSED;
+    const TestStatus *statuses = results_statuses(arena, &run->reports, surveyed);
+    TestResult *results = ARENA_NEW(arena, TestResult, surveyed->count + 1);
+    for (size_t i = 0; i < surveyed->count; i++)
+        results[i].status = statuses[i] == TEST_CRASHED ? unreported : statuses[i];
+    results[surveyed->count] = whole;
+    return results;
 }
 
 void plain_add_tests(Arena *arena, const TestRun *run, const char *name, Survey *survey) {
@@ -87,7 +93,7 @@ void plain_add_tests(Arena *arena, const TestRun *run, const char *name, Survey 
         LIST_PUSH(arena, &survey->tests, test);
     }
     Test whole = {.name = name, .detail = ending_phrase(arena, &run->executed.ending), .ms = run->executed.ms};
-    whole.result = plain_result(run, &run->reports, run->reports.count);
+    whole.result = result_of_whole(run);
     whole.is_last_check = whole.result.status == TEST_PASSED ? run->reports.count > 0
                                                              : whole.result.status == TEST_FAILED && names_a_failure;
     LIST_PUSH(arena, &survey->tests, whole);
@@ -192,8 +198,9 @@ static bool run(void *self, Arena *arena, Job *jobs, size_t count, Error *err) {
         Str output = done.executed.output;
         if (ending_status(&done.executed.ending) == TEST_FAILED && results_next_error(&output, &(CompilerError){0}))
             done.executed.ending = (Ending){.kind = ENDED_UNSTARTED};
+        const TestResult *results = plain_results(arena, &done, &shared->surveyed);
         for (size_t i = 0; i < job->tests.count; i++)
-            job->results[i] = plain_result(&done, &shared->surveyed, job->tests.items[i]);
+            job->results[i] = results[job->tests.items[i]];
     }
     return true;
 }

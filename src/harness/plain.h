@@ -16,5 +16,5 @@ bool plain_test(Arena *arena, const Lane *lane, const Execution *execution, Test
 
 /* Adds a test for each report, and then one for how the run ended, which is named `name`. */
 void plain_add_tests(Arena *arena, const TestRun *run, const char *name, Survey *survey);
-/* The result in `run` of the test at `position` among those that were added for `surveyed`. */
-TestResult plain_result(const TestRun *run, const Reports *surveyed, size_t position);
+/* The result in `run` of each test that was added for `surveyed`. */
+TestResult *plain_results(Arena *arena, const TestRun *run, const Reports *surveyed);

@@ -1,5 +1,6 @@
 #include "harness/results.h"
 
+#include "base/map.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -98,18 +99,29 @@ Reports results_read_output(Arena *arena, Str output) {
     return reports;
 }
 
-TestStatus results_status_of(const Reports *reports, Str name, size_t nth) {
-    for (size_t i = 0; i < reports->count; i++)
-        if (str_equal(reports->items[i].name, name) && nth-- == 0)
-            return reports->items[i].status;
-    return TEST_CRASHED;
-}
+typedef struct Namesake {
+    TestStatus status;
+    struct Namesake *next;
+} Namesake;
 
-size_t results_namesakes(const Reports *reports, size_t index) {
-    size_t count = 0;
-    for (size_t i = 0; i < index; i++)
-        count += str_equal(reports->items[i].name, reports->items[index].name);
-    return count;
+TestStatus *results_statuses(Arena *arena, const Reports *reports, const Reports *wanted) {
+    Arena scratch = {0};
+    Map unclaimed = {0};
+    Namesake *namesakes = ARENA_NEW(&scratch, Namesake, reports->count);
+    for (size_t i = reports->count; i-- > 0;) {
+        void **first = map_slot(&scratch, &unclaimed, reports->items[i].name);
+        namesakes[i] = (Namesake){reports->items[i].status, *first};
+        *first = &namesakes[i];
+    }
+    TestStatus *statuses = ARENA_NEW(arena, TestStatus, wanted->count);
+    for (size_t i = 0; i < wanted->count; i++) {
+        void **first = map_slot(&scratch, &unclaimed, wanted->items[i].name);
+        const Namesake *found = *first;
+        statuses[i] = found ? found->status : TEST_CRASHED;
+        *first = found ? found->next : NULL;
+    }
+    arena_release(&scratch);
+    return statuses;
 }
 
 /* 0 unless it is all digits, and not too many. */

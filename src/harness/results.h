@@ -15,10 +15,8 @@ Reports results_read_output(Arena *arena, Str output);
 /* Adds the cases of a report in JUnit's XML. False if the text is not one. */
 bool results_read_junit(Arena *arena, Str xml, Reports *out);
 
-/* What became of the `nth` test of that name, counted from 0: a crash if it was not reached. */
-TestStatus results_status_of(const Reports *reports, Str name, size_t nth);
-/* How many before the report at `index` have its name. */
-size_t results_namesakes(const Reports *reports, size_t index);
+/* What became of each of `wanted`: a crash if it was not reached. Tests that share a name are paired in order. */
+TestStatus *results_statuses(Arena *arena, const Reports *reports, const Reports *wanted);
 /* From 0 to 1: how far a run got, by the tests that passed and by the line of an assertion that ended it. */
 double results_progress(const Reports *reports, Str output);
 

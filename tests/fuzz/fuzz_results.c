@@ -5,10 +5,9 @@
 void fuzz(Arena *arena, Str input) {
     Reports reports = results_read_output(arena, input);
     results_read_junit(arena, input, &reports);
+    const TestStatus *statuses = results_statuses(arena, &reports, &reports);
     for (size_t i = 0; i < reports.count; i++)
-        require(results_status_of(&reports, reports.items[i].name, results_namesakes(&reports, i)) ==
-                    reports.items[i].status,
-                "a test is found again by its name");
+        require(statuses[i] == reports.items[i].status, "a test is found again by its name");
     double progress = results_progress(&reports, input);
     require(progress >= 0 && progress <= 1, "progress is from 0 to 1");
     CompilerError error;

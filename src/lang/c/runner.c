@@ -80,21 +80,20 @@ static size_t program_of(const CShared *shared, size_t test) {
 
 static bool run_job(CWorker *worker, Arena *arena, const Job *job, Error *err) {
     const CShared *shared = worker->shared;
-    const CRun **runs = ARENA_NEW(arena, const CRun *, shared->programs.count);
+    const TestResult **results = ARENA_NEW(arena, const TestResult *, shared->programs.count);
     for (size_t i = 0; !job_is_over(job, i); i++) {
         size_t test = job->tests.items[i];
         size_t index = program_of(shared, test);
         const TestProgram *program = &shared->programs.items[index];
-        if (!runs[index]) {
-            CRun *run = ARENA_NEW(arena, CRun, 1);
-            run->state.variant = (long)job->variant;
-            run->state.fuel = fuel_for(index ? program->ticks : shared->most_ticks, job->patience);
-            run->state.limit_ms = test_limit_ms(worker->bench.survey, test, job->patience);
-            if (!c_run_program(worker, arena, index, run, err))
+        if (!results[index]) {
+            CRun run = {.state.variant = (long)job->variant};
+            run.state.fuel = fuel_for(index ? program->ticks : shared->most_ticks, job->patience);
+            run.state.limit_ms = test_limit_ms(worker->bench.survey, test, job->patience);
+            if (!c_run_program(worker, arena, index, &run, err))
                 return false;
-            runs[index] = run;
+            results[index] = plain_results(arena, &run.run, &program->surveyed);
         }
-        job->results[i] = plain_result(&runs[index]->run, &program->surveyed, test - program->first_test);
+        job->results[i] = results[index][test - program->first_test];
     }
     return true;
 }
