@@ -1,5 +1,7 @@
 #include "store/database.h"
 
+#include "base/list.h"
+
 #include <string.h>
 
 /* Engines of one run may write at once; each holds the lock for milliseconds. */
@@ -98,21 +100,23 @@ void query_bind_bytes(const SqlQuery *query, const char *name, Str bytes) {
         check(query->database, sqlite3_bind_blob64(query->statement, index, data, bytes.len, SQLITE_STATIC));
 }
 
-bool query_next(const SqlQuery *query) {
+bool query_next(SqlQuery *query) {
     if (query->database->failed)
         return false;
     int code = sqlite3_step(query->statement);
     check(query->database, code);
+    query->column_count = MIN(sqlite3_data_count(query->statement), QUERY_MOST_COLUMNS);
+    for (int i = 0; i < query->column_count; i++)
+        query->columns[i] = sqlite3_column_name(query->statement, i);
     return code == SQLITE_ROW;
 }
 
 /* SQLite reads a column that is out of range as NULL. */
 static int column_index(const SqlQuery *query, const char *column) {
-    int count = sqlite3_column_count(query->statement);
-    int index = 0;
-    while (index < count && strcmp(sqlite3_column_name(query->statement, index), column) != 0)
-        index++;
-    return index;
+    for (int i = 0; i < query->column_count; i++)
+        if (strcmp(query->columns[i], column) == 0)
+            return i;
+    return -1;
 }
 
 int64_t query_number(const SqlQuery *query, const char *column) {
@@ -135,12 +139,12 @@ void query_end(const SqlQuery *query) {
     sqlite3_finalize(query->statement);
 }
 
-void query_run(const SqlQuery *query) {
+void query_run(SqlQuery *query) {
     query_next(query);
     query_end(query);
 }
 
-int64_t query_single(const SqlQuery *query) {
+int64_t query_single(SqlQuery *query) {
     int64_t number = query_next(query) ? sqlite3_column_int64(query->statement, 0) : 0;
     query_end(query);
     return number;

@@ -14,10 +14,14 @@ typedef struct {
     Error failure;
 } Database;
 
+enum { QUERY_MOST_COLUMNS = 64 };
+
 /* One prepared statement. Parameters and columns go by name; a parameter that the statement lacks is ignored. */
 typedef struct {
     Database *database;
     sqlite3_stmt *statement;
+    const char *columns[QUERY_MOST_COLUMNS]; /* of the current row; asking SQLite at each read is slow */
+    int column_count;
 } SqlQuery;
 
 void database_open(Database *database, const char *path);
@@ -36,12 +40,12 @@ SqlQuery query_start(Database *database, const char *sql);
 void query_bind_number(const SqlQuery *query, const char *name, int64_t value);
 void query_bind_text(const SqlQuery *query, const char *name, const char *text);
 void query_bind_bytes(const SqlQuery *query, const char *name, Str bytes);
-bool query_next(const SqlQuery *query);
+bool query_next(SqlQuery *query);
 int64_t query_number(const SqlQuery *query, const char *column);
 const char *query_text(Arena *arena, const SqlQuery *query, const char *column);
 Str query_bytes(Arena *arena, const SqlQuery *query, const char *column);
 void query_end(const SqlQuery *query);
 /* Runs a statement that gives no rows, and ends it. */
-void query_run(const SqlQuery *query);
+void query_run(SqlQuery *query);
 /* The first column of the first row, or 0; and ends the query. */
-int64_t query_single(const SqlQuery *query);
+int64_t query_single(SqlQuery *query);

@@ -81,7 +81,7 @@ bool seal_break(Store *store, int64_t id, bool is_withdrawn, Error *err) {
     return set_mark(store, sql, id, err);
 }
 
-static bool read_ids(Store *store, const SqlQuery *query, RecordIds *out, Error *err) {
+static bool read_ids(Store *store, SqlQuery *query, RecordIds *out, Error *err) {
     *out = (RecordIds){0};
     while (query_next(query))
         LIST_PUSH(store->arena, out, query_number(query, "record"));
