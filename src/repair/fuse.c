@@ -64,7 +64,8 @@ static const char *joined(Arena *arena, const Strings *reasons) {
     return buf_str(&text).data;
 }
 
-static bool is_pinned(const Task *task, const Suspect *suspect) {
+/* With no pin, every place is. */
+static bool is_within_pins(const Task *task, const Suspect *suspect) {
     for (const Suspect *pin = task->pinned.items; pin < task->pinned.items + task->pinned.count; pin++)
         if (pin->span.start == suspect->span.start && strcmp(pin->file, suspect->file) == 0)
             return true;
@@ -87,7 +88,7 @@ Suspects fuse_locators(Arena *arena, const Task *task, const Locators *locators,
     for (size_t i = 0; i < fusion.tallies.count; i++) {
         Suspect suspect = fusion.tallies.items[i]->suspect;
         Error err;
-        if (!is_pinned(task, &suspect))
+        if (!is_within_pins(task, &suspect))
             continue;
         if (strings_contain(&task->evidence->sources, suspect.file) ||
             project_may_patch(&scratch, task->project, suspect.file, &err)) {
