@@ -159,6 +159,11 @@ bool cases_grade(const Grader *grader, const Case *own, const Fed *fed, TestResu
     return ok;
 }
 
+bool cases_lacks_line_end(const Cases *cases, const Case *own, const Fed *fed) {
+    return cases->comparison == COMPARE_EXACT && own->expected.len && !str_ends(own->expected, "\n") &&
+           str_ends(fed->output, "\n");
+}
+
 static const char *quoted(Arena *arena, Str line, bool is_there) {
     if (!is_there)
         return "nothing";

@@ -36,5 +36,7 @@ typedef struct {
     Map *answers; /* of the user's command */
 } Grader;
 bool cases_grade(const Grader *grader, const Case *own, const Fed *fed, TestResult *out, Error *err);
+/* Whether the output must be exact, and ends its last line where the expected one does not. Editors often drop that. */
+bool cases_lacks_line_end(const Cases *cases, const Case *own, const Fed *fed);
 /* How a case that failed did so. */
 const char *cases_difference(Arena *arena, const Cases *cases, const Case *own, const Fed *fed);

@@ -56,6 +56,8 @@ static bool add_case(Suite *suite, const Case *own, int64_t limit_ms, Error *err
             return false;
         if (test_fails(test.result.status))
             test.detail = cases_difference(arena, &suite->cases, own, &fed);
+        if (cases_lacks_line_end(&suite->cases, own, &fed))
+            suite_note(suite, "the program ends its last line, and a .out file does not; --compare=blanks allows that");
         if (test.result.status == TEST_FAILED && survey->evidence.mismatches.count < MOST_MISMATCHES &&
             own->expected.len + fed.output.len < MOST_MISMATCH_BYTES)
             LIST_PUSH(arena, &survey->evidence.mismatches,

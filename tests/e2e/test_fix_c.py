@@ -151,6 +151,15 @@ def test_a_difference_in_blanks_is_named_and_can_be_allowed(project):
     project.assert_refused("--compare=no-such-program", *CASES, because="gave no verdict")
 
 
+def test_an_expected_output_whose_last_line_is_not_ended_is_named(project):
+    write(project, 'int main(void) {\n    puts("wrong");\n}\n', {"": "right"})
+    locate = ["locate", "--locators=spectrum"]
+    assert "a .out file does not" not in project.darn(*locate, *CASES).stderr
+    (project.root / "cases/0.out").write_text("right")
+    assert "a .out file does not" in project.darn(*locate, *CASES).stderr
+    assert "a .out file does not" not in project.darn(*locate, "--compare=blanks", *CASES).stderr
+
+
 def test_line_ends_are_not_compared(project):
     write(project, 'int main(void) {\n    puts("a");\n}\n', {"": "a\r"})
     project.assert_refused(*CASES, because="nothing to repair")
