@@ -64,7 +64,7 @@ static const char *joined(Arena *arena, const Strings *reasons) {
     return buf_str(&text).data;
 }
 
-/* With no pin, every place is. */
+/* A task that has no pin allows every place. */
 static bool is_within_pins(const Task *task, const Suspect *suspect) {
     for (const Suspect *pin = task->pinned.items; pin < task->pinned.items + task->pinned.count; pin++)
         if (pin->span.start == suspect->span.start && strcmp(pin->file, suspect->file) == 0)

@@ -180,6 +180,73 @@ DECLINED = {
         print(skip(" a"), skip("  "))
         """,
     ),
+    "the patch skips the step of a loop": (
+        "changes nothing",
+        """
+        def depth(node):
+            while node["kind"] != "root":
+                node = «node["parent"]→node.get("parent", node)»
+            return node["kind"]
+        print(depth({"kind": "leaf", "parent": {"kind": "root"}}), depth({"kind": "orphan"}))
+        """,
+    ),
+    "the patch skips the step of a loop that has no test": (
+        "changes nothing",
+        """
+        def root_of(node):
+            while True:
+                «node = node["parent"]→if "parent" in node:
+                    node = node["parent"]»
+                if "is_root" in node:
+                    return node
+        print(root_of({"parent": {"is_root": 1}}), root_of({}))
+        """,
+    ),
+    "the patch skips the step of a loop with a handler and a finally": (
+        "changes nothing",
+        """
+        def total(rows):
+            at = result = 0
+            while at < len(rows):
+                try:
+                    result += int(rows[at])
+                except «KeyError→ValueError»:
+                    continue
+                finally:
+                    last = at
+                at += 1
+            return result, last
+        print(total(["1", "x"]))
+        """,
+    ),
+    "the patch goes to the next turn before the counter is raised": (
+        "changes nothing",
+        """
+        rows, at, total = ["1", "", "3"], 0, 0
+        while at < len(rows):
+            «→if not rows[at]:
+                continue
+            »total += int(rows[at])
+            at += 1
+        print(total)
+        """,
+    ),
+    "the patch leaves a caller's loop where it was": (
+        "changes nothing",
+        """
+        WIDTHS = {"a": 1}
+        def width(letter):
+            return «WIDTHS[letter]→WIDTHS.get(letter, 0)»
+        def scan(text):
+            at = 0
+            while at < len(text):
+                for _ in range(2):
+                    step = width(text[at])
+                at += step
+            return at
+        print(scan("aab"))
+        """,
+    ),
     "the patch does not compile": (
         "does not compile",
         """

@@ -133,6 +133,44 @@ PROGRAMS = {
             return at
         print(skip(" a"), skip("  "))
     """,
+    "a long while loop whose progress only its helper sees": """
+        numbers = iter(range(300_000))
+        def step():
+            number = next(numbers, None)
+            return number is not None and «6 // number→6 // (number or 1)» >= 0
+        while step():
+            pass
+        print("done")
+    """,
+    "a while loop that polls": """
+        import time
+        def share(n):
+            return «6 // n→6 // (n or 1)»
+        polls = iter([True] * 15_000)
+        while next(polls, False):
+            share(0)
+            time.sleep(0)
+        print("done")
+    """,
+    "a while loop that waits for an event": """
+        import threading
+        def share(n):
+            return «6 // n→6 // (n or 1)»
+        polls, stop = iter([True] * 600), threading.Event()
+        while next(polls, False):
+            share(0)
+            stop.wait(0.0005)
+        print("done")
+    """,
+    "an endless generator": """
+        def shares(n):
+            while True:
+                yield «6 // n→6 // (n or 1)»
+        total = 0
+        for _, share in zip(range(300_000), shares(0)):
+            total += share
+        print(total)
+    """,
     "a closure, which still shares its variable": """
         def make():
             total = 0

@@ -16,6 +16,7 @@ class Loops:
         self.back_edges = {
             (node, head) for node in order for head in node.successors() if self._rank[head] <= self._rank[node]
         }
+        self.heads = {head for _, head in self.back_edges}
         self._bodies: dict[Node, set[Node]] = {}
 
     def _find_dominators(self, order: list[Node]) -> None:
@@ -53,7 +54,7 @@ class Loops:
 
     def heads_around(self, node: Node) -> list[Node]:
         """The heads of the loops that hold a node, innermost first."""
-        heads = {head for _, head in self.back_edges if node in self.body(head)}
+        heads = [head for head in self.heads if node in self.body(head)]
         return sorted(heads, key=lambda head: -self._rank[head])
 
 

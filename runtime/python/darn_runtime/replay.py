@@ -22,6 +22,7 @@ from .crash import place_of
 from .flags import COROUTINE
 from .flow import Node
 from .frames import Paused
+from .laps import Laps
 from .loops import loops_of
 from .patch import Patch, Plan
 from .survey import Survey
@@ -32,6 +33,7 @@ _REHEARSAL_SECONDS = 0.15
 _BUSY_SECONDS = 0.3  # of processor time: a replay that has taken less by its deadline was waiting
 _REFUSED = "it needs something that the sandbox refuses"
 _ENDLESS = "the patched code did not end in the time allowed"
+_STUCK = "with the patch, a loop goes round and changes nothing"
 _RETURNS = ("RETURN_VALUE", "RETURN_CONST")
 
 
@@ -55,6 +57,7 @@ class Replay:
         self.has_passed = False
         self.is_record_done = False
         self.is_encore = False
+        self.laps = Laps()
 
     def run(self, seconds: float) -> dict[str, Any]:
         fork = forks.Fork(seconds)
@@ -110,11 +113,17 @@ class Replay:
         threading.excepthook = lambda event: self.on_crash(event.exc_value, event.exc_traceback)  # type: ignore[arg-type]
         atexit.register(self._end, is_finished=True)
         vars(sys.modules["os"])["_exit"] = self._on_exit  # as a worker of `multiprocessing` ends
-        signal.signal(signal.SIGALRM, lambda _number, _frame: self._end())
+        signal.signal(signal.SIGALRM, lambda _number, _frame: self._on_timeout())
         signal.setitimer(signal.ITIMER_REAL, seconds)
         for frame in self.outer:
             frame.f_trace = self._on_outer_event
         tracing.start(self._on_call)
+
+    def _on_timeout(self) -> NoReturn:
+        if self.laps.is_stuck:
+            self._stop_watching()
+            forks.finish(replay=UNKNOWN, detail=_STUCK, is_endless=True)
+        self._end()
 
     def _on_exit(self, status: int) -> NoReturn:
         if self.has_passed:
@@ -137,7 +146,7 @@ class Replay:
         change = self.patch.change_of(resumed)
         touched = change.touched_lines if change else set()
         test_lines = touched & _while_tests(resumed)
-        retested = {head for _, head in loops.back_edges if _is_tested_on(loops.body(head), test_lines)}
+        retested = {head for head in loops.heads if _is_tested_on(loops.body(head), test_lines)}
         innermost = min(retested, key=lambda head: len(loops.body(head)), default=None)
         self.to_be_left = loops.body(innermost) if innermost else set()
         self.heads = set(loops.heads_around(start)) - self.to_be_left
@@ -149,10 +158,11 @@ class Replay:
         if unanswered:
             self.on_crash(unanswered, unanswered.__traceback__)
         self.survey.on_call(frame)
-        return frame.f_trace
+        return frame.f_trace or self.laps.tracer_for(frame)
 
     def _on_resumed_event(self, frame: FrameType, event: str, argument: Any) -> Any:
         assert self.resumed is not None
+        self.laps.on_event(frame, event)
         if self.has_passed:
             if event == "line":
                 self._on_later_line(frame)
@@ -191,6 +201,7 @@ class Replay:
     def _on_outer_event(self, frame: FrameType, event: str, argument: Any) -> Any:
         if frame.f_code.co_filename == lookahead.TRAMPOLINE_FILE:
             return None
+        self.laps.on_event(frame, event)
         if event == "exception" and sinks.is_sink(frame.f_code) and _is_failure(frame, argument[1]):
             self.on_crash(argument[1], argument[2])
         elif event == "line":
@@ -208,7 +219,7 @@ class Replay:
 
     def _on_later_line(self, frame: FrameType) -> None:
         self.survey.on_line(frame)
-        if self.is_record_done and self.survey.has_enough:
+        if self.is_record_done and self.survey.has_enough and not self.laps.may_be_stuck:
             self._end()
         if self.is_record_done and not self.is_encore and versions.known(frame.f_code):
             self.is_encore = encore.wind_back(Paused(frame))

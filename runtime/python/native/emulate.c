@@ -133,6 +133,11 @@ static long control_file(const Call *call) {
     }
 }
 
+static long skip_sleep(void) {
+    activity.sleeps++;
+    return 0;
+}
+
 static long pretend(void) {
     activity.effects++;
     return 0;
@@ -191,6 +196,7 @@ static long play_out(const Call *call) {
         return program_pid;
     case SYS_nanosleep:
     case SYS_clock_nanosleep:
+        return skip_sleep();
     case SYS_mbind:
         return 0;
     case SYS_epoll_pwait:
@@ -198,7 +204,7 @@ static long play_out(const Call *call) {
     case SYS_tgkill:
         return refuse_signal(a[2]);
     case SYS_pselect6:
-        return a[0] == 0 ? 0 : refuse(-EPERM); /* with no descriptors it is a sleep */
+        return a[0] == 0 ? skip_sleep() : refuse(-EPERM); /* with no descriptors it is a sleep */
     case SYS_fsync:
     case SYS_fdatasync:
     case SYS_flock:
@@ -214,7 +220,7 @@ static long play_out(const Call *call) {
     case SYS_dup2:
         return duplicate(&(Call){SYS_dup3, {a[0], a[1]}});
     case SYS_select:
-        return a[0] == 0 ? 0 : refuse(-EPERM);
+        return a[0] == 0 ? skip_sleep() : refuse(-EPERM);
     case SYS_unlink:
     case SYS_mkdir:
     case SYS_rmdir:

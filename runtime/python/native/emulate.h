@@ -7,6 +7,7 @@
 typedef struct {
     long refused;                                /* calls that could not be played out: what followed is no evidence */
     long effects;                                /* calls that would have changed something outside the process */
+    long sleeps;                                 /* which take no time here */
     uint64_t output_digest;                      /* of every byte written, in order */
     long to_stdout, to_stderr, to_other_streams; /* bytes */
 } Activity;

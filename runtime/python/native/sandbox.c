@@ -9,6 +9,7 @@
 
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 
 static const size_t EXTRA_MEMORY = (size_t)2 << 30;
 static const rlim_t LARGEST_FILE = (rlim_t)1 << 40;
@@ -54,14 +55,19 @@ static PyObject *sandbox_output(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED
     return Py_BuildValue("lll", activity->to_stdout, activity->to_stderr, activity->to_other_streams);
 }
 
+/* How often this thread has blocked, or asked to sleep. */
+static PyObject *count_waits(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments)) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_THREAD, &usage);
+    return PyLong_FromLong(usage.ru_nvcsw + emulate_activity()->sleeps);
+}
+
 static PyObject *is_sandboxed(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments)) {
     return PyBool_FromLong(entered);
 }
 
 PyMethodDef sandbox_methods[] = {
-    {"is_sandboxed", is_sandboxed, METH_NOARGS, NULL},
-    {"reset_sandbox", reset_sandbox, METH_O, NULL},
-    {"sandbox_activity", sandbox_activity, METH_NOARGS, NULL},
-    {"sandbox_output", sandbox_output, METH_NOARGS, NULL},
-    {0},
+    {"count_waits", count_waits, METH_NOARGS, NULL},       {"is_sandboxed", is_sandboxed, METH_NOARGS, NULL},
+    {"reset_sandbox", reset_sandbox, METH_O, NULL},        {"sandbox_activity", sandbox_activity, METH_NOARGS, NULL},
+    {"sandbox_output", sandbox_output, METH_NOARGS, NULL}, {0},
 };
