@@ -165,7 +165,8 @@ PROGRAMS = {
     "an endless generator": """
         def shares(n):
             while True:
-                yield «6 // n→6 // (n or 1)»
+                share = «6 // n→6 // (n or 1)»
+                yield share
         total = 0
         for _, share in zip(range(300_000), shares(0)):
             total += share
