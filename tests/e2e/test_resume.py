@@ -142,6 +142,14 @@ PROGRAMS = {
             pass
         print("done")
     """,
+    "a long while loop that counts in an attribute of a class": """
+        class Job:
+            done = total = 0
+        while Job.done < 300_000:
+            Job.total += «6 // Job.done→6 // (Job.done or 1)»
+            Job.done += 1
+        print(Job.total)
+    """,
     "a while loop that polls": """
         import time
         def share(n):

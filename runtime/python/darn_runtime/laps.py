@@ -9,6 +9,7 @@ from . import native, values, versions
 from .flow import Node
 from .frames import Paused
 from .loops import Loops, loops_of
+from .units import places_named_by
 
 _FIRST_SAMPLED_LAP = 4  # the variables have settled by then
 _LAPS_TO_BE_SURE = 32
@@ -95,6 +96,6 @@ class Laps:
 
 
 def _state_of(frame: FrameType) -> object:
-    named = {name: frame.f_globals[name] for name in frame.f_code.co_names if name in frame.f_globals}
-    variables = {**named, **Paused(frame).variables()}
-    return {name: values.Freezer(_DEPTH, _SIZE).freeze(value) for name, value in variables.items()}
+    variables = list(Paused(frame).variables().values())
+    outer = [place.read() for place in places_named_by([frame.f_code], frame.f_globals, variables[:1])]
+    return [values.Freezer(_DEPTH, _SIZE).freeze(value) for value in (*variables, *outer)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from operator import setitem
 from types import CellType, CodeType, FrameType, FunctionType, ModuleType
-from typing import Any, Callable, NamedTuple
+from typing import Any, Callable, NamedTuple, Sequence
 
 from . import native, versions
 from .flags import ASYNC_GENERATOR, COROUTINE, STAR_ARGUMENTS
@@ -54,13 +54,7 @@ class Unit:
 
     def outer_state(self) -> list[Place]:
         """The globals, the attributes of classes and modules, and the outer variables that the code names."""
-        mentioned = {name for code in (self.old, self.new) for name in _all_names(code)}
-        names = mentioned & set(self.globals)
-        state = [Place(partial(self.globals.get, name), partial(setitem, self.globals, name)) for name in sorted(names)]
-        owners = [self.globals[name] for name in sorted(names)] + [*self.seeds[0][:1], *map(type, self.seeds[0][:1])]
-        for owner in {id(each): each for each in owners if isinstance(each, (type, ModuleType))}.values():
-            attributes = [name for name in sorted(mentioned & set(vars(owner))) if _is_data(vars(owner)[name])]
-            state += [Place(partial(getattr, owner, name), partial(setattr, owner, name)) for name in attributes]
+        state = places_named_by([self.old, self.new], self.globals, self.seeds[0][:1])
         cells = self.cells.values()
         return state + [Place(partial(contents, cell), partial(setattr, cell, "cell_contents")) for cell in cells]
 
@@ -80,6 +74,18 @@ class FunctionUnit(Unit):
 def _all_positional(code: CodeType) -> CodeType:
     count, flags = len(parameters(code)), code.co_flags & ~STAR_ARGUMENTS
     return code.replace(co_argcount=count, co_posonlyargcount=0, co_kwonlyargcount=0, co_flags=flags)
+
+
+def places_named_by(codes: list[CodeType], namespace: dict[str, Any], receivers: Sequence[Any]) -> list[Place]:
+    """Globals, and the attributes of classes and modules. `receivers` holds the first argument, if there is one."""
+    mentioned = {name for code in codes for name in _all_names(code)}
+    names = sorted(mentioned & set(namespace))
+    places = [Place(partial(namespace.get, name), partial(setitem, namespace, name)) for name in names]
+    owners = [*(namespace[name] for name in names), *receivers, *map(type, receivers)]
+    for owner in {id(each): each for each in owners if isinstance(each, (type, ModuleType))}.values():
+        attributes = [name for name in sorted(mentioned & set(vars(owner))) if _is_data(vars(owner)[name])]
+        places += [Place(partial(getattr, owner, name), partial(setattr, owner, name)) for name in attributes]
+    return places
 
 
 def _is_data(attribute: object) -> bool:
